@@ -23,7 +23,7 @@ type Options struct {
 	Rules []string
 	// NoBuiltins leaves out the built-in checks.
 	NoBuiltins bool
-	// Faults is "none", "expected" or "all". It overrides a rules file, but not a rule.
+	// Faults is "auto", "none", "expected" or "all". It overrides a rules file, but not a rule.
 	Faults string
 	// Compose checks the processes as one system.
 	Compose bool
@@ -71,7 +71,7 @@ func Paths(ctx context.Context, paths []string, opts Options) (*Report, error) {
 	if mode := slices.Index(system.FaultsNames[:], opts.Faults); mode >= 0 {
 		o.Faults = new(system.Faults(mode))
 	} else if opts.Faults != "" {
-		return nil, fmt.Errorf("faults must be none, expected or all, not %q", opts.Faults)
+		return nil, fmt.Errorf("faults must be auto, none, expected or all, not %q", opts.Faults)
 	}
 	r := checker.Check(ctx, paths, o)
 	var errs []error

@@ -43,7 +43,7 @@ type Settings struct {
 	AppliesTo []Text
 	// AppliesIf leaves out the processes that do not contain this event.
 	AppliesIf Event
-	// Faults is "none", "expected" or "all".
+	// Faults is "auto", "none", "expected" or "all".
 	Faults string
 	// Outcomes lists how the runs to be judged end: "completed", "handled",
 	// "faulted", "exited", "stuck" or "endless".

@@ -42,7 +42,7 @@ func (c *session) judgeBuiltins(ctx context.Context, s *Subject) (results []*Res
 		if c.opts.NoBuiltins || s.severity(check) == propols.Off {
 			continue
 		}
-		result := &Result{Rule: check.String(), Builtin: check, English: builtins[check].demand, Severity: s.severity(check), Faults: s.Config.Faults}
+		result := &Result{Rule: check.String(), Builtin: check, English: builtins[check].demand, Severity: s.severity(check), Faults: s.Config.Faults.OrExpected()}
 		if check == system.DeadActivity {
 			result.Faults = system.AllFaults
 		}

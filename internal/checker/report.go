@@ -78,6 +78,8 @@ type Result struct {
 	// Limit says which limit stopped the search, if one did. A violated result
 	// may then have more findings than it lists.
 	Limit string
+	// Assumes says in sentences what a result that holds rests on.
+	Assumes []string
 	// Warnings are about names in the rule that match nothing.
 	Warnings []string
 	// Fails is set if the result makes the exit status 1 or, being undecided, 3.

@@ -98,7 +98,7 @@ func (s *Subject) binding(r *Rule, opts *Options) (*Binding, error) {
 
 // config settles the fault mode: the rule wins, then the flag, then the file.
 func (o *Options) config(ruleFaults, fileFaults string, fileBounds propols.Bounds) engine.Config {
-	faults := system.Faults(slices.Index(system.FaultsNames[:], cmp.Or(ruleFaults, fileFaults, "expected")))
+	faults := system.Faults(slices.Index(system.FaultsNames[:], cmp.Or(ruleFaults, fileFaults, "auto")))
 	if ruleFaults == "" && o.Faults != nil {
 		faults = *o.Faults
 	}

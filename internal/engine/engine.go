@@ -28,7 +28,7 @@ type Config struct {
 }
 
 func (c Config) options() system.Options {
-	opts := system.Options{Faults: c.Faults, Data: c.Data, Bounds: c.Bounds}
+	opts := system.Options{Faults: c.Faults.OrExpected(), Data: c.Data, Bounds: c.Bounds}
 	if !c.Reference {
 		opts.Reduce = system.AllReductions &^ c.Without
 	}
@@ -92,6 +92,9 @@ type Finding struct {
 	// Pattern is the part of the rule that is false of the run, or nil if the
 	// fault lies in how several parts combine.
 	Pattern *propols.Pattern
+	// Part tells the findings of one rule apart that blame the same activity, or
+	// none. It spells the part of the rule that fails, and is empty if that is all of it.
+	Part string
 	// Trace is nil where no run can show the violation, as for a dead activity.
 	Trace *Trace
 }

@@ -151,4 +151,7 @@ type Gap struct {
 	Line    int
 	Key     string // identifies it within the file without a line number
 	Message string
+	// Missing, unless empty, names a file that was not found and would add steps.
+	// No rule can be proved without it.
+	Missing string
 }

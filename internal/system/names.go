@@ -21,17 +21,28 @@ func (o Outcome) String() string { return OutcomeNames[o] }
 // Faults says which faults can happen.
 type Faults uint8
 
-// The fault modes. Each has the faults of the one before.
+// The fault modes. Each of the first three has the faults of the one before.
 const (
 	NoFaults       Faults = iota // only those of the process's own control flow
 	ExpectedFaults               // also those that are declared or prepared for
 	AllFaults                    // also unforeseen ones
+	// AutoFaults chooses between ExpectedFaults and AllFaults for each question.
+	// No System is built for it.
+	AutoFaults
 )
 
 // FaultsNames spells the fault modes, in their order.
-var FaultsNames = [...]string{"none", "expected", "all"}
+var FaultsNames = [...]string{"none", "expected", "all", "auto"}
 
 func (f Faults) String() string { return FaultsNames[f] }
+
+// OrExpected is the mode for a question that is no pattern rule.
+func (f Faults) OrExpected() Faults {
+	if f == AutoFaults {
+		return ExpectedFaults
+	}
+	return f
+}
 
 // A Check is a built-in check.
 type Check uint8

@@ -35,6 +35,9 @@ type Step struct {
 	At *Activity
 	// Effect makes the step match activity: for At.
 	Effect bool
+	// Started makes the step match started: for At. Where an activity has no
+	// such step, it starts with the step that has Effect.
+	Started bool
 	// Done makes the step match done: for At.
 	Done bool
 	// Failed, unless nil, makes the step match failed: for At and for each of

@@ -30,7 +30,7 @@ type Model struct {
 	// not plainly say so. It is set by the first call of trackable.
 	constants bool
 	// analyses is indexed by fault mode and then by precision.
-	analyses [len(system.FaultsNames)][precisions]func() *slice.Analysis
+	analyses [system.AllFaults + 1][precisions]func() *slice.Analysis
 }
 
 // New takes time linear in the size of the process. partners may be nil.
