@@ -31,7 +31,6 @@ type checkCommand struct {
 	opts    checker.Options
 	format  string
 	file    *string
-	reports []output
 	dot     string
 	verbose bool
 }
@@ -53,7 +52,7 @@ func newCheckCommand() *cobra.Command {
 	rulesFlags(cmd, &c.opts)
 	f.Var(oneOf(&c.format, formatNames...), "format", "the format of the report")
 	c.file = outputFlag(cmd)
-	f.Var(&value{"FORMAT=FILE", "", c.addReport}, "report", "also write a report to a file (repeatable)")
+	f.StringArray("report", nil, "also write a report, given as `FORMAT=FILE` (repeatable)")
 	f.StringVar(&c.dot, "dot", "", "write a Graphviz picture of each violation into `DIR`")
 	f.BoolVarP(&c.verbose, "verbose", "v", false, "show every finding and every step")
 	f.BoolVar(&c.opts.Witness, "witness", false, "also show a run that triggers and keeps each rule that holds")
@@ -76,16 +75,24 @@ func judgingFlags(cmd *cobra.Command, opts *checker.Options) {
 	engineFlag(cmd, opts)
 }
 
-func (c *checkCommand) addReport(text string) error {
-	format, file, _ := strings.Cut(text, "=")
-	if !slices.Contains(formatNames, format) || file == "" {
-		return fmt.Errorf("write it as FORMAT=FILE, with one of %s", strings.Join(formatNames, ", "))
+// furtherReports returns those of --report.
+func furtherReports(cmd *cobra.Command) (reports []output, err error) {
+	texts, _ := cmd.Flags().GetStringArray("report") // most commands have no such flag
+	for _, text := range texts {
+		format, file, _ := strings.Cut(text, "=")
+		if !slices.Contains(formatNames, format) || file == "" {
+			return nil, fmt.Errorf("--report %s: write it as FORMAT=FILE, with one of %s", text, strings.Join(formatNames, ", "))
+		}
+		reports = append(reports, output{format, file})
 	}
-	c.reports = append(c.reports, output{format, file})
-	return nil
+	return reports, nil
 }
 
 func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
+	reports, err := furtherReports(cmd)
+	if err != nil {
+		return err
+	}
 	bar := newProgress(cmd.ErrOrStderr())
 	if isTerminal(cmd.ErrOrStderr()) {
 		c.opts.Progress = bar.show
@@ -93,7 +100,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	r := checker.Check(cmd.Context(), paths, c.opts)
 	bar.clear()
 	failures := []error{report.Diagnostics(cmd.ErrOrStderr(), r, report.Options{Verbose: c.verbose})}
-	for _, o := range append([]output{{c.format, *c.file}}, c.reports...) {
+	for _, o := range append([]output{{c.format, *c.file}}, reports...) {
 		failures = append(failures, emit(cmd, o.file, func(w io.Writer, opts report.Options) error { return formats[o.format](w, r, opts) }))
 	}
 	if *c.file != "" && *c.file != "-" {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
 	"github.com/bpelcheck/bpelcheck/internal/checker/starter"
 	"github.com/bpelcheck/bpelcheck/internal/report/printable"
+	"github.com/bpelcheck/bpelcheck/internal/source"
 )
 
 func init() { register(newInitCommand) }
@@ -49,7 +49,7 @@ func newInitCommand() *cobra.Command {
 		case *file == "-":
 			err = emitBytes(cmd, *file, text)
 		default:
-			if err = create(*file, text); err == nil {
+			if err = source.CreateFile(*file, text); err == nil {
 				fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s to %s. Keep those that matter, then run bpelcheck check.\n", printable.Count(count, "rule"), *file)
 			}
 		}
@@ -75,14 +75,4 @@ func propose(cmd *cobra.Command, subjects []*checker.Subject, folder string, opt
 		})
 	}
 	return processes, group.Wait()
-}
-
-// create fails if the file has appeared in the meantime.
-func create(path string, text []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(text)
-	return errors.Join(err, file.Close())
 }

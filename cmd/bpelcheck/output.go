@@ -3,37 +3,26 @@ package main
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
 	"github.com/bpelcheck/bpelcheck/internal/report"
+	"github.com/bpelcheck/bpelcheck/internal/source"
 )
 
 // emit writes to a file, whose folder it creates, or for "" and "-" to standard output.
 func emit(cmd *cobra.Command, path string, write func(io.Writer, report.Options) error) error {
-	opts := report.Options{Version: version()}
-	if flag := cmd.Flags().Lookup("verbose"); flag != nil {
-		opts.Verbose = flag.Value.String() == "true"
-	}
+	opts := report.Options{Version: version(), Verbose: flagText(cmd, "verbose") == "true"}
 	if path == "" || path == "-" {
 		opts.Color = isTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == ""
 		return buffered(cmd.OutOrStdout(), opts, write)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(buffered(file, opts, write), file.Close())
+	return source.Write(path, func(w io.Writer) error { return buffered(w, opts, write) })
 }
 
 func buffered(w io.Writer, opts report.Options, write func(io.Writer, report.Options) error) error {
@@ -44,10 +33,10 @@ func buffered(w io.Writer, opts report.Options, write func(io.Writer, report.Opt
 	return b.Flush()
 }
 
-// emitBytes is emit for what is already made, so that a failure leaves no half of a file.
+// emitBytes is emit for what is already made.
 func emitBytes(cmd *cobra.Command, path string, data []byte) error {
 	return emit(cmd, path, func(w io.Writer, _ report.Options) error {
-		_, err := w.Write(data)
+		_, err := w.Write(source.Stamp(data, outputKind(cmd)))
 		return err
 	})
 }

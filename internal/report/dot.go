@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/checker"
 	"github.com/bpelcheck/bpelcheck/internal/report/picture"
 	"github.com/bpelcheck/bpelcheck/internal/report/printable"
+	"github.com/bpelcheck/bpelcheck/internal/source"
 )
 
 // DOTFiles writes a picture of each violation that is not suppressed into a
@@ -32,11 +32,7 @@ func DOTFiles(folder string, r *checker.Report) error {
 			if taken[key]++; taken[key] > 1 {
 				name += fmt.Sprintf(".%d", taken[key])
 			}
-			var dot bytes.Buffer
-			if err := DOT(&dot, p, result); err != nil {
-				return err
-			}
-			if err := os.WriteFile(filepath.Join(folder, name+".dot"), dot.Bytes(), 0o666); err != nil {
+			if err := source.Write(filepath.Join(folder, name+".dot"), func(w io.Writer) error { return DOT(w, p, result) }); err != nil {
 				return err
 			}
 		}

@@ -1,6 +1,9 @@
 package source
 
-import "path/filepath"
+import (
+	"os"
+	"path/filepath"
+)
 
 // Within reports whether a file exists in or below the folder root, once all
 // symbolic links are followed. An empty root admits every path.
@@ -14,10 +17,14 @@ func Within(root, path string) bool {
 	return errRoot == nil && errPath == nil && errRel == nil && filepath.IsLocal(rel)
 }
 
+// realPath follows the links in the working folder before any ".." is applied to it.
 func realPath(path string) (string, error) {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
+	if !filepath.IsAbs(path) {
+		here, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		path = here + string(filepath.Separator) + path
 	}
-	return filepath.EvalSymlinks(abs)
+	return filepath.EvalSymlinks(path)
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -154,26 +153,5 @@ func (s *Server) save(ctx context.Context, d *draft) (any, error) {
 	case len(p.Mistakes) > 0:
 		return nil, errors.New(p.Mistakes[0])
 	}
-	return p.name, replaceFile(discover.Real(s.rules), p.text)
-}
-
-// replaceFile leaves either the old text or the new one, whatever happens.
-func replaceFile(path string, data []byte) error {
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	if mode&0o200 == 0 {
-		return fmt.Errorf("%s is read-only", path)
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".bpelcheck-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
+	return p.name, source.WriteFile(s.rules, p.text)
 }
