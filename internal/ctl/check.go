@@ -35,7 +35,7 @@ func Check(ctx context.Context, model system.Model, q *Query, cfg engine.Config,
 	space, classes := graph.NewSpace(sys.Start(), budget), classify(q, steps)
 	for look := firstLook; ; look *= lookGrowth {
 		limit := explore(space, budget, look, cfg.Reference)
-		result := &engine.Result{Verdict: engine.Undecided, Bounded: space.Bounded, States: space.Len()}
+		result := &engine.Result{Verdict: engine.Undecided, Bounded: space.Bounded, States: space.Len(), Faults: cfg.Faults.OrExpected()}
 		if budget.Err() == nil {
 			l := &labeller{kripke: newKripke(q, steps, classes, space), ctx: ctx, done: map[labelKey]set{}}
 			if l.decide(result, sys, cfg.Witness) {

@@ -73,7 +73,7 @@ func TestEnginesAgree(t *testing.T) {
 
 func newSample(t *testing.T, seed int) *sample {
 	s := &sample{T: t, random: rand.New(rand.NewPCG(uint64(seed), 0))}
-	s.cfg = engine.Config{Faults: system.Faults(seed % 3), Data: seed%2 == 1}
+	s.cfg = engine.Config{Faults: system.Faults(seed / 2 % 4), Data: seed%2 == 1}
 	var xml string
 	xml, s.selectors = generate.Process(s.random, 4+s.random.IntN(12), s.cfg.Data)
 	s.about = fmt.Sprintf("seed %d, faults %v\n%s", seed, s.cfg.Faults, xml)

@@ -46,6 +46,8 @@ type Rule struct {
 	Expr *propols.Expr
 	// Resolve says what an event of Expr, or Unless, matches in the model.
 	Resolve func(propols.Event) Match
+	// Expand, unless nil, replaces the aliases in an event by what they stand for.
+	Expand func(propols.Event) propols.Event
 	// Outcomes, unless empty, lists how the runs to be judged end.
 	Outcomes []system.Outcome
 	// Unless, if it is not nil, leaves out the runs with this event.
@@ -78,6 +80,10 @@ type Result struct {
 	// Bounded says that the search met a modelling bound.
 	Bounded bool
 	States  int
+	// Faults is the mode under which a rule was judged.
+	Faults system.Faults
+	// Assumes lists, in sentences, what a verdict of Holds rests on.
+	Assumes []string
 }
 
 // A Finding is one way in which a rule or a check is violated.

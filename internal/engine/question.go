@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -47,7 +48,7 @@ func ask(ctx context.Context, model system.Model, cfg Config) *question {
 func (q *question) answer(err error) (*Result, error) {
 	defer q.budget.Close()
 	r := q.result
-	r.States, r.Verdict = q.budget.States, Holds
+	r.States, r.Verdict, r.Faults = q.budget.States, Holds, cmp.Or(r.Faults, q.opts.Faults)
 	if err != nil && !graph.IsLimit(err) {
 		return nil, err
 	}

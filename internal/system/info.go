@@ -13,6 +13,9 @@ type Info struct {
 	Steps []Step
 	// Checks are the built-in checks that apply.
 	Checks []Check
+	// Abrupt says that a fault which nothing catches sets nothing off, such as
+	// a compensation: whatever follows it could have happened without it.
+	Abrupt bool
 	// Gaps are the findings of IncompleteModel.
 	Gaps []Gap
 	// Warnings are remarks about the input that change no verdict.

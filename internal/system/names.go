@@ -1,5 +1,7 @@
 package system
 
+import "slices"
+
 // An Outcome is how a run ends.
 type Outcome uint8
 
@@ -21,18 +23,27 @@ func (o Outcome) String() string { return OutcomeNames[o] }
 // Faults says which faults can happen.
 type Faults uint8
 
-// The fault modes. Each of the first three has the faults of the one before.
+// The fault modes. Each of the first four has the faults of the one before.
 const (
 	NoFaults       Faults = iota // only those of the process's own control flow
 	ExpectedFaults               // also those that are declared or prepared for
-	AllFaults                    // also unforeseen ones
-	// AutoFaults chooses between ExpectedFaults and AllFaults for each question.
+	CaughtFaults                 // also unforeseen ones that something catches; a part of AutoFaults, which users cannot choose
+	AllFaults                    // also those that nothing catches
+	// AutoFaults chooses among the others for each question.
 	// No System is built for it.
 	AutoFaults
 )
 
 // FaultsNames spells the fault modes, in their order.
-var FaultsNames = [...]string{"none", "expected", "all", "auto"}
+var FaultsNames = [...]string{"none", "expected", "caught", "all", "auto"}
+
+// FaultsWords are the modes that users can choose.
+var FaultsWords = []string{"none", "expected", "all", "auto"}
+
+// ParseFaults returns the mode that one of FaultsWords stands for.
+func ParseFaults(word string) (mode Faults, ok bool) {
+	return Faults(slices.Index(FaultsNames[:], word)), slices.Contains(FaultsWords, word)
+}
 
 func (f Faults) String() string { return FaultsNames[f] }
 

@@ -56,6 +56,9 @@ type Step struct {
 	Assumed string
 	// Injected marks a fault that cannot happen under NoFaults.
 	Injected bool
+	// Mode is the first fault mode in which an injected fault can happen. Left
+	// at NoFaults it is not known, and searches that it could spare are made.
+	Mode Faults
 	// OnDemand marks a step that occurs only when it is watched.
 	OnDemand bool
 	// Instead marks a step that happens in place of At, which does not start:

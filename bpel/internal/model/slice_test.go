@@ -27,7 +27,7 @@ var (
 func TestSlicesKeepTheLanguage(t *testing.T) {
 	for seed, compared := *firstSeed, 0; compared < *cases; seed++ {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
-		opts := system.Options{Faults: system.Faults(seed % 3), Data: seed%2 == 1}
+		opts := system.Options{Faults: system.Faults(seed / 2 % 4), Data: seed%2 == 1}
 		xml, _ := generate.Process(random, 4+random.IntN(12), opts.Data)
 		p, err := read.Bytes("random.bpel", []byte(xml), read.Options{})
 		if err != nil {
