@@ -19,7 +19,7 @@ import (
 
 // Options say what to check. The zero value runs the built-in checks alone.
 type Options struct {
-	// Rules are the paths of rules files, in YAML or OWL.
+	// Rules are the paths of rules files, in YAML or OWL. No others are looked for.
 	Rules []string
 	// NoBuiltins leaves out the built-in checks.
 	NoBuiltins bool
@@ -62,7 +62,7 @@ type (
 // not been decided is undecided or missing, and the error is that of ctx.
 func Paths(ctx context.Context, paths []string, opts Options) (*Report, error) {
 	o := checker.Options{
-		NoDefaultRules: true, NoBuiltins: opts.NoBuiltins, Compose: opts.Compose, Exclude: opts.Exclude,
+		NoSearch: true, NoBuiltins: opts.NoBuiltins, Compose: opts.Compose, Exclude: opts.Exclude,
 		Map: opts.Map, Baseline: opts.Baseline, MaxStates: opts.MaxStates, Timeout: opts.Timeout,
 	}
 	for _, path := range opts.Rules {

@@ -11,7 +11,7 @@ import (
 var stepPhrases = map[Kind]string{
 	Receive: "the receipt of %s", Reply: "the reply to %s", ReplyOK: "the normal reply to %s", ReplyFault: "the fault reply to %s",
 	Invoke: "the call of %s", Response: "the success of %s", Call: "the call of %s",
-	Activity: "the activity %s", Done: "the completion of %s", Failed: "the failure of %s",
+	Activity: "the activity %s", Started: "the start of %s", Done: "the completion of %s", Failed: "the failure of %s",
 	Fault: "the fault %s", Alarm: "the alarm of %s", Link: "the link %s", When: "the branch for %s", End: "the end as %s",
 }
 

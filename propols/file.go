@@ -8,7 +8,7 @@ import "time"
 
 // A File is a rules file.
 type File struct {
-	// Path is the path under which the file was read. Globs and the ontology are
+	// Path is the path under which the file was read. Globs and other paths are
 	// relative to its folder.
 	Path        string
 	Name        string
@@ -24,11 +24,25 @@ type File struct {
 	Waivers  []Waiver
 	Wiring   []Wire
 	Bounds   Bounds
+	// Exclude lists globs of the files and folders that are not checked.
+	Exclude []Text
+	// Map says where imports lie.
+	Map []Mapping
+	// Baseline is the path of a file of known findings, as written.
+	Baseline Text
+	// FailOn is the lowest severity that fails a check, or "never".
+	FailOn Severity
 	// Ontology is the path of a domain ontology as written, if there is one.
 	Ontology Text
 	// Concepts is that ontology. Only [Load] fills it in.
 	Concepts *Ontology
 	Rules    []*Rule
+}
+
+// A Mapping names the folder of the imports whose location starts with a prefix.
+type Mapping struct {
+	Prefix string
+	Folder Text
 }
 
 // Text is a string and where it was written.

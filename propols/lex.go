@@ -17,7 +17,8 @@ var (
 	keywords   = slices.Concat(verbs, scopeWords, operators, []string{"Not", "Then", "Until"})
 	kinds      = []string{
 		string(Receive), string(Reply), string(ReplyOK), string(ReplyFault), string(Invoke), string(Response), string(Call),
-		string(Activity), string(Done), string(Failed), string(Fault), string(Alarm), string(Link), string(When), string(End),
+		string(Activity), string(Started), string(Done), string(Failed), string(Fault),
+		string(Alarm), string(Link), string(When), string(End),
 	}
 )
 
@@ -101,7 +102,7 @@ func tokenLength(text string) (length int, closed bool) {
 		if endsName(c) {
 			return max(length, 1), true
 		}
-		if c == '"' {
+		if isQuote(c) {
 			if _, size = unquote(text[length:]); size == 0 {
 				return len(text), false
 			}
@@ -111,35 +112,17 @@ func tokenLength(text string) (length int, closed bool) {
 	return length, true
 }
 
-// unquote reads the quoted part at the start of text, and returns it and how
-// long it is as written, or 0 if it is not closed. A backslash is special only
-// in front of a quote or another backslash.
-func unquote(text string) (string, int) {
-	var b strings.Builder
-	for i := 1; i < len(text); i++ {
-		if text[i] == '"' {
-			return b.String(), i + 1
-		}
-		if text[i] == '\\' && i+1 < len(text) && (text[i+1] == '"' || text[i+1] == '\\') {
-			i++
-		}
-		b.WriteByte(text[i])
-	}
-	return "", 0
-}
-
 // selector splits a name into its parts. Colons and slashes within quotes are
 // ordinary characters.
 func (r *reader) selector(text string, pos Pos) Selector {
 	var plain []byte
 	colon, slash := -1, -1
 	for i := 0; i < len(text); i++ {
-		if text[i] == '"' {
-			if part, size := unquote(text[i:]); size > 0 {
-				plain, i = append(plain, part...), i+size-1
-				continue
-			}
-		} else if colon < 0 && text[i] == ':' {
+		if part, size := unquote(text[i:]); size > 0 {
+			plain, i = append(plain, part...), i+size-1
+			continue
+		}
+		if colon < 0 && text[i] == ':' {
 			colon = len(plain)
 		} else if colon < 0 && text[i] == '/' {
 			slash = len(plain)

@@ -84,7 +84,7 @@ func (p *parser) atom() operand {
 func (r *reader) operandText(n *yamltree.Node) operand {
 	p := r.parser(n)
 	words := p.tokens[:len(p.tokens)-1]
-	special := func(t token) bool { return t.symbol != "" || strings.Contains(t.text, `"`) }
+	special := func(t token) bool { return t.symbol != "" || strings.ContainsFunc(t.text, isQuote) }
 	if len(words) == 1 && slices.Contains(keywords, words[0].symbol) || len(words) > 1 && !slices.ContainsFunc(words, special) {
 		pos := words[0].pos.through(words[len(words)-1].pos)
 		name := strings.Join(strings.Fields(n.Text), " ")

@@ -118,11 +118,12 @@ func (r *owlReader) header(lists []*rdf.Resource) *node {
 		return mapNode()
 	}
 	list := lists[0]
-	root := record(list, append([]string{"version", "name", "description", "ontology", "may-be-absent"}, settingKeys...)...)
+	root := record(list, append([]string{"version", "name", "description", "ontology", "may-be-absent", "exclude", "baseline", "fail-on"}, settingKeys...)...)
 	put(root, "bounds", record(list, boundKeys...))
 	put(root, "waivers", r.records(list, "waiver", waiverKeys...))
 	put(root, "wiring", r.records(list, "wire", wireKeys...))
 	put(root, "events", r.table(r.records(list, "alias", "name", "selector"), "an alias", "selector"))
+	put(root, "map", r.table(r.records(list, "map", "name", "folder"), "a prefix", "folder"))
 	put(root, "builtins", r.table(r.records(list, "builtin", "name", "severity"), "a built-in check", "severity"))
 	return root
 }

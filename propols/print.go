@@ -9,7 +9,7 @@ import (
 
 // quoteName returns a name as it is written in a sentence.
 func quoteName(name string, always bool) string {
-	special := func(c rune) bool { return endsName(c) || c == '"' || c == ':' }
+	special := func(c rune) bool { return endsName(c) || isQuote(c) || c == ':' }
 	if !always && name != "" && !strings.ContainsFunc(name, special) {
 		return name
 	}

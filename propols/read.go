@@ -19,7 +19,7 @@ const maxBound = 1_000
 
 var (
 	// A file without rules is of use only if it has one of the configKeys.
-	configKeys = []string{"faults", "builtins", "waivers", "wiring", "bounds"}
+	configKeys = []string{"faults", "builtins", "waivers", "wiring", "bounds", "exclude", "map", "baseline", "fail-on"}
 	fileKeys   = slices.Concat([]string{"version", "name", "description", "rules", "events", "may-be-absent", "ontology"}, settingKeys, configKeys[1:])
 	waiverKeys = []string{"rule", "file", "activity", "reason", "expires"}
 	wireKeys   = []string{"from", "to"}
@@ -62,6 +62,16 @@ func (r *reader) rulesFile(root *node, readRule func(*node) *Rule) (*File, error
 		Settings: r.settings(fields), Events: r.aliases(fields["events"].Value), Builtins: r.builtins(fields["builtins"].Value),
 		Wiring: r.wiring(fields["wiring"].Value), Bounds: r.bounds(fields["bounds"].Value),
 		Ontology: r.text(fields["ontology"].Value, "the path of an ontology"),
+		Baseline: r.text(fields["baseline"].Value, "the path of a baseline"),
+		FailOn:   Severity(r.choice(fields["fail-on"].Value, "severity", append(slices.Clone(severities), "never"))),
+	}
+	if n := fields["exclude"].Value; n != nil && (n.Text != "" || len(n.Items)+len(n.Entries) > 0) {
+		for _, item := range r.oneOrMore(n, "glob") {
+			f.Exclude = append(f.Exclude, r.glob(item))
+		}
+	}
+	for _, e := range r.entries(fields["map"].Value, `prefixes to folders, as in "oramds:/apps": ../mds/apps`) {
+		f.Map = append(f.Map, Mapping{r.text(e.Key, "a prefix").Value, r.text(e.Value, "a folder")})
 	}
 	if n := fields["may-be-absent"].Value; n != nil && (n.Text != "" || len(n.Items)+len(n.Entries) > 0) {
 		f.MayBeAbsent = r.event(n)

@@ -24,6 +24,7 @@ const (
 	Response   Kind = "response"
 	Call       Kind = "call"
 	Activity   Kind = "activity"
+	Started    Kind = "started"
 	Done       Kind = "done"
 	Failed     Kind = "failed"
 	Fault      Kind = "fault"

@@ -147,7 +147,7 @@ func (r *reader) operandValue(n *node) operand {
 		if kind := spelling(n.Entries[0].Key.Text, kinds); kind != "" {
 			value := n.Entries[0].Value
 			s := Selector{Kind: Kind(kind), Name: value.Text, Pos: posOf(n.Entries[0].Key).through(posOf(value))}
-			if s.Kind == When || !strings.ContainsAny(s.Name, `|"`) {
+			if s.Kind == When || !strings.Contains(s.Name, "|") && !strings.ContainsFunc(s.Name, isQuote) {
 				return operand{events: []Event{{r.checked(s)}}, pos: s.Pos}
 			}
 		}

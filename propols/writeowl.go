@@ -86,6 +86,12 @@ func (w *owlWriter) header(f *File) {
 	w.literals("bc:description", f.Description)
 	w.settings(&f.Settings)
 	w.literals("bc:ontology", f.Ontology.Value)
+	w.literals("bc:exclude", texts(f.Exclude, func(t Text) string { return t.Value })...)
+	w.literals("bc:baseline", f.Baseline.Value)
+	w.literals("bc:failOn", string(f.FailOn))
+	for _, m := range f.Map {
+		w.record("map", []string{"name", "folder"}, m.Prefix, m.Folder.Value)
+	}
 	w.literals("bc:mayBeAbsent", texts(f.MayBeAbsent, Selector.String)...)
 	for i, bound := range f.Bounds.values() {
 		w.literals("bc:"+boundKeys[i], intNode(bound).Text)

@@ -18,6 +18,14 @@ func (f *File) YAML() []byte {
 	put(m, "description", textNode(f.Description))
 	f.putInto(m)
 	put(m, "ontology", textNode(f.Ontology.Value))
+	imports := mapNode()
+	for _, mapping := range f.Map {
+		put(imports, mapping.Prefix, textNode(mapping.Folder.Value))
+	}
+	put(m, "exclude", flowNode(texts(f.Exclude, func(t Text) string { return t.Value })))
+	put(m, "map", imports)
+	put(m, "baseline", textNode(f.Baseline.Value))
+	put(m, "fail-on", textNode(string(f.FailOn)))
 	events, builtins, wiring, bounds := mapNode(), mapNode(), mapNode(), mapNode()
 	for _, a := range f.Events {
 		put(events, a.Name, textNode(a.Event.String()))

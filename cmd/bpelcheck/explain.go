@@ -13,7 +13,7 @@ import (
 
 func init() { register(newExplainCommand) }
 
-var errNoRules = errors.New("there is no " + checker.DefaultRules + " here; name a rules file with -r")
+var errNoRules = errors.New("there is no " + checker.DefaultRules + " here or above; name a rules file with -r")
 
 func newExplainCommand() *cobra.Command {
 	var opts checker.Options

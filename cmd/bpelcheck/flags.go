@@ -86,7 +86,7 @@ func modelFlags(cmd *cobra.Command, opts *checker.Options) {
 	f := cmd.Flags()
 	f.Var(choice("", system.FaultsNames[:], func(word string) {
 		opts.Faults = new(system.Faults(slices.Index(system.FaultsNames[:], word)))
-	}), "faults", "which faults can happen (default expected, or what the rules file says)")
+	}), "faults", "which faults can happen (default auto, or what the rules file says)")
 	f.Var(choice("on", []string{"on", "off"}, func(word string) { opts.NoData = word == "off" }),
 		"data", "follow the values that steer the process; off makes every condition a free choice")
 	defaults := system.Bounds{}.OrDefault()

@@ -17,9 +17,9 @@ import (
 // Check checks the files and folders, by default the working directory. What
 // cannot be used is among the report's Errors, and hides no other result.
 func Check(ctx context.Context, paths []string, opts Options) *Report {
-	c := newSession(opts)
+	c := newSession(opts, paths)
 	c.judging = true
-	c.run(ctx, paths)
+	c.run(ctx)
 	for _, u := range c.units {
 		if u.process != nil {
 			c.report.Processes = append(c.report.Processes, u.finish())
@@ -32,8 +32,8 @@ func Check(ctx context.Context, paths []string, opts Options) *Report {
 // Load is Check without the searches: it reads the models and resolves the
 // rules' names in them. The report has only errors and warnings.
 func Load(ctx context.Context, paths []string, opts Options) ([]*Subject, *Report) {
-	c := newSession(opts)
-	c.run(ctx, paths)
+	c := newSession(opts, paths)
+	c.run(ctx)
 	var subjects []*Subject
 	for _, u := range c.units {
 		if u.subject != nil {
@@ -44,9 +44,14 @@ func Load(ctx context.Context, paths []string, opts Options) ([]*Subject, *Repor
 	return subjects, c.report
 }
 
-// LoadRules reads the rules files alone.
-func LoadRules(opts Options) ([]*Rule, *Report) {
-	c := newSession(opts)
+// LoadRules reads the rules files alone: those that a check of the paths would use.
+func LoadRules(opts Options, paths ...string) ([]*Rule, *Report) {
+	c := newSession(opts, paths)
+	if c.finder.searches() {
+		c.findFiles()
+		c.report = &Report{} // what is wrong with the processes does not matter here
+	}
+	c.use(c.found)
 	var rules []*Rule
 	for _, b := range c.books {
 		rules = append(rules, b.rules...)
@@ -58,12 +63,15 @@ func LoadRules(opts Options) ([]*Rule, *Report) {
 type session struct {
 	opts    Options
 	report  *Report
-	books   []*book
-	cache   *bpel.Cache
-	seen    sightings
-	gate    *gate
-	judging bool
-	units   []*unit
+	finder  *finder
+	exclude discover.Excludes
+	// found are the rules files of the processes, and books those that can be used.
+	found, books []*book
+	cache        *bpel.Cache
+	seen         sightings
+	gate         *gate
+	judging      bool
+	units        []*unit
 	// unreadable is set if a file that was to be checked could not be read.
 	unreadable atomic.Bool
 	// slots has room for as many readers and searches as may run at once.
@@ -73,20 +81,22 @@ type session struct {
 	progress Progress
 }
 
-func newSession(opts Options) *session {
+func newSession(opts Options, paths []string) *session {
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
 	c := &session{opts: opts, report: &Report{}, cache: bpel.NewCache(), slots: make(chan struct{}, opts.jobs())}
-	c.books = loadBooks(&c.opts, c.report)
+	c.finder = newFinder(&c.opts, paths)
+	c.found = slices.Clone(c.finder.named)
 	return c
 }
 
 // run judges each file as soon as it is read, and lets go of its model. Only a
 // rule with a name that no file has shown yet waits until all have been read,
 // so that no search is spent on a misspelt rule and none reports that it holds.
-func (c *session) run(ctx context.Context, paths []string) {
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
-	files := c.findFiles(paths)
+func (c *session) run(ctx context.Context) {
+	paths, files := c.finder.paths, c.findFiles()
+	c.use(c.found)
 	if c.judging {
 		c.gate = openGate(&c.opts, c.books, paths, c.report)
 	}
@@ -114,7 +124,7 @@ func (c *session) run(ctx context.Context, paths []string) {
 	c.each(ctx, len(c.units), func(i int) { c.resume(ctx, c.units[i]) })
 	for _, u := range c.units {
 		c.report.fail(u.file, u.err)
-		for _, err := range u.failures {
+		for _, err := range slices.Concat(u.refusals, u.failures) {
 			c.report.fail(u.file, err)
 		}
 	}
@@ -131,21 +141,41 @@ func (c *session) infos() []*system.Info {
 	return infos
 }
 
-func (c *session) findFiles(paths []string) []string {
-	excludes, err := discover.NewExcludes(c.opts.Exclude)
-	if err != nil {
+// findFiles lists the processes to check, and notes their rules files.
+func (c *session) findFiles() []string {
+	var err error
+	if c.exclude, err = discover.NewExcludes(c.opts.Exclude); err != nil {
 		c.report.fail("", source.Errorf("", 0, "usage", "%v", err))
 		return nil
 	}
-	files, failures := discover.Files(paths, excludes)
+	paths := c.finder.paths
+	files, failures := discover.Files(paths, c.exclude)
 	for _, f := range failures {
-		c.report.fail(f.Path, f.Err)
+		if c.finder.excluder(f.Path) == nil {
+			c.report.fail(f.Path, f.Err)
+		}
 	}
-	if files = c.confine(files); len(files) == 0 && len(failures) == 0 {
+	if len(files) == 0 {
+		c.found = append(c.found, c.finder.in(paths[0])...)
+	}
+	files = slices.DeleteFunc(files, func(file string) bool {
+		if b := c.finder.excluder(file); b != nil {
+			c.found = append(c.found, b)
+			return true
+		}
+		c.found = append(c.found, c.finder.of(file)...)
+		return false
+	})
+	if files = c.confine(files); len(files) == 0 && len(c.report.Errors) == 0 {
 		c.report.fail("", source.Errorf("", 0, "no-process", "no process found in %s; folders are searched for %s",
 			strings.Join(paths, ", "), strings.Join(discover.Extensions, " ")))
 	}
 	return files
+}
+
+// isExcluded reports whether a process is left out, by an option or by a rules file.
+func (c *session) isExcluded(file string) bool {
+	return c.finder.excluder(file) != nil || slices.ContainsFunc(c.finder.paths, func(path string) bool { return c.exclude.Covers(path, file) })
 }
 
 // confine leaves out the files that a link has led to outside the root.

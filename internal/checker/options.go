@@ -10,16 +10,20 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// DefaultRules is the rules file that is used, if it exists, when none is named.
+// DefaultRules is the usual name of the rules files that are found when none is named.
 const DefaultRules = "bpelcheck.yaml"
 
 // Options say what to check and how. The zero value runs the built-in checks
-// and the rules of [DefaultRules].
+// and the rules of each [DefaultRules] in or above a process's folder.
 type Options struct {
 	// Rules are the rules files.
 	Rules []RulesFile
-	// NoDefaultRules leaves out DefaultRules.
+	// Drafts stand in for the files at their paths, which need not exist.
+	Drafts []RulesFile
+	// NoDefaultRules takes only exclude and map from the rules files that are found.
 	NoDefaultRules bool
+	// NoSearch looks for no rules files.
+	NoSearch bool
 	// Only, unless empty, selects among the user's rules by name.
 	Only []string
 	// NoBuiltins leaves out the built-in checks.
@@ -54,11 +58,11 @@ type Options struct {
 	// Jobs is how many searches run at once; zero means one per core.
 	Jobs int
 
-	// FailOn is the lowest severity that fails the check; zero means Error.
+	// FailOn is the lowest severity that fails the check; zero leaves it to the rules files.
 	FailOn Severity
 	// FailOnVacuous makes a vacuous rule fail the check.
 	FailOnVacuous bool
-	// Baseline names a file of known findings.
+	// Baseline names a file of known findings, in place of those that the rules files name.
 	Baseline string
 	// WriteBaseline names a file to write the findings to. They then count as known.
 	WriteBaseline string

@@ -32,7 +32,7 @@ func (c *session) read(file string) (s *Subject, err error) {
 }
 
 func (c *session) readBPEL(file string) (system.Model, error) {
-	p, err := bpel.Read(file, bpel.Options{Map: c.opts.Map, Cache: c.cache, Root: c.opts.Root})
+	p, err := bpel.Read(file, bpel.Options{Map: c.finder.imports(file), Cache: c.cache, Root: c.opts.Root})
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpelcheck/bpelcheck/bpel"
 	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
 	"github.com/bpelcheck/bpelcheck/internal/checker/names"
 	"github.com/bpelcheck/bpelcheck/internal/checker/sample"
@@ -18,6 +19,10 @@ import (
 // A book is a rules file that has been read.
 type book struct {
 	*propols.File
+	// err says why it cannot be used.
+	err     error
+	finder  *finder
+	exclude discover.Excludes
 	folder  string
 	aliases map[string]propols.Event
 	lines   []string // of its text, to quote from
@@ -37,64 +42,41 @@ type Rule struct {
 	// mentions are the names in its patterns or formula and in unless:, and
 	// conditions those in applies-if:.
 	mentions, conditions []*mention
-	// disputed is set if it disagrees with its examples. It is then not judged.
+	// disputed is set if it disagrees with its examples, or has a near miss for a name. It then has no result.
 	disputed bool
 	// caveats are the warnings about its names.
 	caveats []string
 }
 
-// loadBooks reads the rules files, and reports every mistake in them that can
-// be seen without a process.
-func loadBooks(opts *Options, report *Report) []*book {
-	files := opts.Rules
-	if _, err := os.Lstat(DefaultRules); len(files) == 0 && !opts.NoDefaultRules && err == nil {
-		files = []RulesFile{{Path: DefaultRules}}
-	}
-	var books []*book
-	seen := map[string]bool{}
-	for _, f := range files {
-		if seen[discover.Real(f.Path)] {
-			continue
-		}
-		seen[discover.Real(f.Path)] = true
-		report.RulesFiles = append(report.RulesFiles, f.Path)
-		if b, err := readBook(f, opts.Root); err != nil {
-			report.fail(f.Path, err)
-		} else {
-			books = append(books, b)
-		}
-	}
-	if len(report.Errors) == 0 {
-		checkSelection(books, opts.Only, report)
-	}
-	for _, b := range books {
-		b.prepare(opts.Only, report)
-		b.relateConcepts()
-	}
-	return books
+func newBook(path string, f *finder) *book {
+	return &book{File: &propols.File{Path: path}, folder: filepath.Dir(path), finder: f, aliases: map[string]propols.Event{}}
 }
 
-func readBook(f RulesFile, root string) (b *book, err error) {
+func (b *book) read(f RulesFile, root string) (err error) {
 	defer Guard(f.Path, &err)
-	b = &book{folder: filepath.Dir(f.Path), aliases: map[string]propols.Event{}}
 	if f.Text == nil {
 		if err := confined(root, f.Path); err != nil {
-			return nil, err
+			return err
 		}
 		if f.Text, err = source.ReadFile(f.Path, source.MaxSize); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if b.File, err = propols.Parse(f.Path, f.Text); err != nil {
-		return nil, err
+	parsed, err := propols.Parse(f.Path, f.Text)
+	if err != nil {
+		return err
 	}
+	b.File = parsed
 	if decoded, err := source.Decode(f.Path, f.Text); err == nil { // without it, errors only lack their excerpt
 		b.lines = strings.Split(decoded.Text, "\n")
 	}
 	for _, alias := range b.Events {
 		b.aliases[alias.Name] = alias.Event
 	}
-	return b, b.loadOntology(root)
+	if err := b.readPaths(); err != nil {
+		return err
+	}
+	return b.loadOntology(root)
 }
 
 // confined refuses a file that lies outside the root, if there is one.
@@ -137,7 +119,7 @@ func (b *book) prepare(only []string, report *Report) {
 			continue
 		}
 		r := &Rule{Rule: written, book: b, settings: inherit(written.Settings, b.Settings)}
-		if err := r.parseFormula(); err != nil {
+		if err := cmp.Or(r.parseFormula(), r.parseGiven()); err != nil {
 			report.fail(b.Path, err)
 			continue
 		}
@@ -148,6 +130,17 @@ func (b *book) prepare(only []string, report *Report) {
 		}
 		b.rules = append(b.rules, r)
 	}
+}
+
+func (r *Rule) parseGiven() error {
+	if r.Given.Value == "" {
+		return nil
+	}
+	r.Given.Value = propols.Straighten(r.Given.Value)
+	if err := bpel.CheckCondition(r.Given.Value); err != nil {
+		return r.book.errorf(r.Given.Pos, "given", "the condition is not XPath: %v", err)
+	}
+	return nil
 }
 
 func inherit(rule, file propols.Settings) propols.Settings {

@@ -27,7 +27,7 @@ type need uint8
 
 const (
 	optional need = iota // nothing
-	expected             // a warning
+	expected             // a warning, or an error for a near miss
 	required             // an error
 )
 
@@ -60,8 +60,6 @@ func (b *book) mentions(event propols.Event, n need) []*mention {
 			}
 			return false
 		case members != nil:
-		case names.IsWild(s):
-			list = append(list, &mention{Selector: s, need: expected})
 		default:
 			list = append(list, &mention{Selector: s, need: n})
 		}
@@ -72,7 +70,7 @@ func (b *book) mentions(event propols.Event, n need) []*mention {
 
 func (b *book) mayBeAbsent(s propols.Selector) bool {
 	return slices.ContainsFunc(b.MayBeAbsent, func(allowed propols.Selector) bool {
-		return (allowed.Kind == s.Kind || allowed.Kind == propols.Bare || s.Kind == propols.Bare) && names.Glob(allowed.Name, s.Name)
+		return (allowed.Kind == s.Kind || allowed.Kind == propols.Bare || s.Kind == propols.Bare) && names.Glob(names.Fold(allowed.Name), names.Fold(s.Name))
 	})
 }
 
@@ -85,7 +83,8 @@ type sightings struct {
 
 // applies reports whether the entries of an applies-to cover one of the members.
 func (seen *sightings) applies(b *book, entries []propols.Text, members []member) bool {
-	covered := len(entries) == 0
+	members = slices.DeleteFunc(slices.Clone(members), func(m member) bool { return !b.governs(m.file) })
+	covered := len(entries) == 0 && len(members) > 0
 	for i := range entries {
 		if slices.ContainsFunc(members, func(m member) bool { return b.covers(entries[i].Value, m) }) {
 			seen.entries.Store(&entries[i], true)

@@ -22,9 +22,9 @@ const maxSuggestions = 25
 // nothing, neither in the files that were checked nor in their neighbours.
 func (c *session) checkSpelling(ctx context.Context, checked []string, infos []*system.Info) {
 	for _, b := range c.books {
-		known := infos
+		known, idle := slices.DeleteFunc(slices.Clone(infos), func(info *system.Info) bool { return !c.opts.Compose && !b.governs(info.File) }), c.idle(b)
 		if c.hasDoubts(b) {
-			known = append(slices.Clone(infos), c.askNeighbours(ctx, b, checked)...)
+			known = append(known, c.askNeighbours(ctx, b, checked)...)
 		}
 		if ctx.Err() != nil {
 			return
@@ -34,7 +34,18 @@ func (c *session) checkSpelling(ctx context.Context, checked []string, infos []*
 		for _, r := range b.rules {
 			s.rule(r)
 		}
+		if len(idle) > 0 && len(c.report.Errors) == 0 {
+			s.warnOfIdle(idle)
+		}
 	}
+}
+
+// idle lists the rules that apply to none of the processes seen so far.
+func (c *session) idle(b *book) []*Rule {
+	return slices.DeleteFunc(slices.Clone(b.rules), func(r *Rule) bool {
+		_, applied := c.seen.rules.Load(r)
+		return applied
+	})
 }
 
 // unknown lists the names that a rule needs at least so much and lacks.
@@ -76,6 +87,8 @@ func (c *session) askNeighbours(ctx context.Context, b *book, checked []string) 
 	for _, file := range files {
 		meet(member{file: file})
 	}
+	// A stale copy must not vouch for a name that the real process has lost.
+	files = slices.DeleteFunc(files, func(file string) bool { return c.isExcluded(file) || c.exclude.Covers(b.folder, file) })
 	infos := make([]*system.Info, len(files))
 	c.each(ctx, len(files), func(i int) {
 		if !c.hasDoubts(b) {
@@ -139,20 +152,61 @@ func (s *speller) rule(r *Rule) {
 	// A name in an alias is in one place, and is an error if any use makes it one.
 	slices.SortStableFunc(unknown, func(a, b *mention) int { return int(b.need) - int(a.need) })
 	for _, m := range unknown {
+		advice := ""
+		if m.need == expected {
+			if meant := s.nearMiss(m.Selector); meant != "" {
+				m.need, r.disputed = required, true
+				advice = didYouMean(&names.Guess{Best: meant}) + " If not, list it under may-be-absent:"
+			}
+		}
 		repeated := s.said[m.Selector]
 		s.said[m.Selector] = repeated || m.need == required
 		if repeated {
 			continue
 		}
 		text := fmt.Sprintf("nothing in the processes matches %s", quoted(m.Selector))
+		if advice == "" {
+			advice = s.advice(m.Selector)
+		}
 		if m.need == required {
-			s.report.fail(s.book.Path, s.book.errorf(m.Pos, "unknown-event", "%s%s", text, s.advice(m.Selector)))
+			s.report.fail(s.book.Path, s.book.errorf(m.Pos, "unknown-event", "%s%s", text, advice))
 			continue
 		}
-		text += ", so it never happens" + s.advice(m.Selector)
+		text += ", so it never happens" + advice
 		s.report.Warnings = append(s.report.Warnings, *s.book.errorf(m.Pos, "unknown-event", "%s", text))
 		r.caveats = append(r.caveats, text)
 	}
+}
+
+func (s *speller) models() []*names.Index {
+	for _, info := range s.infos[len(s.indexes):] {
+		s.indexes = append(s.indexes, names.New(info, s.book.broader))
+	}
+	return s.indexes
+}
+
+// nearMiss returns the alias or selector that an unknown one is a slip for, or "".
+func (s *speller) nearMiss(unknown propols.Selector) string {
+	for _, alias := range s.book.Events {
+		stands := slices.ContainsFunc(alias.Event, func(member propols.Selector) bool { return member.Name == unknown.Name })
+		if unknown.Kind == propols.Bare && !stands && !names.IsWild(unknown) && names.IsSlip(unknown.Name, alias.Name) {
+			return alias.Name
+		}
+	}
+	for _, index := range s.models() {
+		if meant := index.NearMiss(unknown); meant != "" {
+			return meant
+		}
+	}
+	return ""
+}
+
+func (s *speller) warnOfIdle(rules []*Rule) {
+	text := fmt.Sprintf("the rule %q applies", rules[0].Name)
+	if len(rules) > 1 {
+		text = fmt.Sprintf("%d rules, the first of them %q, apply", len(rules), rules[0].Name)
+	}
+	s.report.Warnings = append(s.report.Warnings, *s.book.errorf(rules[0].Pos, "unused-rule", "%s to none of the processes that were checked", text))
 }
 
 func quoted(s propols.Selector) string {
@@ -172,11 +226,8 @@ func (s *speller) advice(unknown propols.Selector) string {
 		for _, alias := range s.book.Events {
 			guess.Consider(alias.Name, alias.Name)
 		}
-		for i, info := range s.infos {
-			if i == len(s.indexes) {
-				s.indexes = append(s.indexes, names.New(info, s.book.broader))
-			}
-			s.indexes[i].Suggest(unknown, guess)
+		for _, index := range s.models() {
+			index.Suggest(unknown, guess)
 		}
 	}
 	if guess.Best == "" || guess.Best == unknown.String() {

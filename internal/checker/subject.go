@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
 	"github.com/bpelcheck/bpelcheck/internal/checker/names"
 	"github.com/bpelcheck/bpelcheck/internal/ctl"
 	"github.com/bpelcheck/bpelcheck/internal/engine"
@@ -21,15 +22,23 @@ type Subject struct {
 	Config engine.Config
 	// Rules are in the order written.
 	Rules []*Binding
+	// Baseline and FailOn come from the options, or else from the nearest rules
+	// file that has them. They may be empty.
+	Baseline string
+	FailOn   Severity
 
 	// members are the processes of a composition, or else the model itself.
 	members []member
-	// books are the rules files whose settings apply.
+	// books are the rules files whose settings apply, the nearest last.
 	books     []*book
 	resolvers map[*book]*resolver
 }
 
 type member struct{ file, name string }
+
+func (m member) lacksData() bool {
+	return slices.Contains([]string{".bpmn", ".bpmn20.xml", ".pnml", ".owfn"}, discover.Extension(m.file))
+}
 
 // A Binding is a rule with its names resolved in one model.
 type Binding struct {
@@ -56,32 +65,44 @@ func (s *Subject) resolver(b *book) *resolver {
 	return s.resolvers[b]
 }
 
-// bind finds the settings and the rules that apply.
-func (s *Subject) bind(books []*book, opts *Options, seen *sightings) error {
-	var faults string
-	var bounds propols.Bounds
+// bind finds the settings and the rules that apply. Of the books, the last wins.
+// It returns why some rules cannot be judged.
+func (s *Subject) bind(books []*book, opts *Options, seen *sightings) (refusals []error) {
+	var nearest propols.File
 	for _, b := range books {
 		if seen.applies(b, b.AppliesTo, s.members) {
 			s.books = append(s.books, b)
-			faults, bounds = cmp.Or(b.Faults, faults), firstBounds(b.Bounds, bounds)
+			nearest.Faults, nearest.Bounds = cmp.Or(b.Faults, nearest.Faults), firstBounds(b.Bounds, nearest.Bounds)
+			s.Baseline, s.FailOn = cmp.Or(b.baseline(), s.Baseline), cmp.Or(b.FailOn, s.FailOn)
+		}
+	}
+	s.Baseline, s.FailOn = cmp.Or(opts.Baseline, s.Baseline), cmp.Or(opts.FailOn, s.FailOn)
+	s.Config = opts.config("", nearest.Faults, nearest.Bounds)
+	for _, b := range books {
+		faults, bounds := b.Faults, b.Bounds
+		if b.finder.searches() {
+			faults, bounds = cmp.Or(nearest.Faults, faults), firstBounds(nearest.Bounds, bounds)
 		}
 		for _, r := range b.rules {
 			if !seen.look(r, s) {
 				continue
 			}
-			binding, err := s.binding(r, opts)
-			if err != nil {
-				return err
+			if binding, err := s.binding(r, opts.config(r.Faults, faults, bounds)); err != nil {
+				refusals = append(refusals, err)
+			} else {
+				s.Rules = append(s.Rules, binding)
 			}
-			s.Rules = append(s.Rules, binding)
 		}
 	}
-	s.Config = opts.config("", faults, bounds)
-	return nil
+	return refusals
 }
 
-func (s *Subject) binding(r *Rule, opts *Options) (*Binding, error) {
-	b := &Binding{Rule: r, Config: opts.config(r.Faults, r.book.Faults, r.book.Bounds), info: s.Model.Info()}
+func (s *Subject) binding(r *Rule, config engine.Config) (*Binding, error) {
+	if r.Given.Value != "" && slices.ContainsFunc(s.members, member.lacksData) {
+		return nil, r.book.errorf(r.Given.Pos, "given",
+			"in %s: the data of diagrams and nets is not followed, so given: cannot be judged; leave them out with applies-to:", s.File)
+	}
+	b := &Binding{Rule: r, Config: config, info: s.Model.Info()}
 	b.Config.Data = b.Config.Data || r.Given.Value != ""
 	resolver := s.resolver(r.book)
 	if r.Formula != nil {

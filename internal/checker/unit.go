@@ -18,6 +18,8 @@ type unit struct {
 	info    *system.Info
 	err     error
 	process *Process
+	// refusals say which rules cannot be judged on this kind of model.
+	refusals []error
 	// results and failures have a place for each rule; failures has two more,
 	// for the built-in checks and for the count of states.
 	rules    []*Rule
@@ -67,7 +69,8 @@ func (c *session) start(ctx context.Context, u *unit) {
 
 func (c *session) bind(u *unit) (err error) {
 	defer Guard(u.file, &err)
-	return u.subject.bind(c.books, &c.opts, &c.seen)
+	u.refusals = u.subject.bind(c.booksOf(u.subject.members), &c.opts, &c.seen)
+	return nil
 }
 
 // isSound reports whether nothing is known, so far, to be wrong with a rule.
@@ -122,7 +125,9 @@ func (c *session) countStates(ctx context.Context, u *unit) error {
 
 func (u *unit) finish() *Process {
 	for i, result := range u.results {
-		if result != nil {
+		if u.rules[i].disputed {
+			u.results[i] = nil
+		} else if result != nil {
 			result.Warnings = u.rules[i].caveats
 		}
 	}

@@ -66,7 +66,7 @@ type walker struct {
 
 // follow visits the root or a link.
 func (w *walker) follow(path string) {
-	if w.exclude.covers(w.root, path) {
+	if w.exclude.Covers(w.root, path) {
 		return
 	}
 	wanted := path == w.root || Extension(path) != ""
@@ -95,9 +95,9 @@ func (w *walker) folder(path, resolved string) {
 		switch {
 		case e.Type()&fs.ModeSymlink != 0:
 			w.links = append(w.links, child)
-		case e.IsDir() && !isVersionControl(e.Name()) && !w.exclude.covers(w.root, child):
+		case e.IsDir() && !isVersionControl(e.Name()) && !w.exclude.Covers(w.root, child):
 			w.folder(child, filepath.Join(resolved, e.Name()))
-		case e.Type().IsRegular() && Extension(child) != "" && !w.exclude.covers(w.root, child):
+		case e.Type().IsRegular() && Extension(child) != "" && !w.exclude.Covers(w.root, child):
 			w.file(child, filepath.Join(resolved, e.Name()))
 		}
 	}

@@ -28,8 +28,8 @@ func NewExcludes(globs []string) (Excludes, error) {
 	return list, nil
 }
 
-// covers reports whether file, which was found under root, is left out.
-func (x Excludes) covers(root, file string) bool {
+// Covers reports whether file, which was found under root, is left out.
+func (x Excludes) Covers(root, file string) bool {
 	if len(x) == 0 {
 		return false
 	}
@@ -42,6 +42,22 @@ func (x Excludes) covers(root, file string) bool {
 		if filepath.IsAbs(glob) && Matches(glob, filepath.ToSlash(abs)) ||
 			Matches(glob, fromHere) || Matches(glob, fromRoot) ||
 			!strings.Contains(glob, "/") && Matches("**/"+glob, fromRoot) {
+			return true
+		}
+	}
+	return false
+}
+
+// Under is Covers for globs that are written from a folder, wherever the check is started.
+func (x Excludes) Under(folder, file string) bool {
+	for _, glob := range x {
+		for _, rel := range []string{Relative(folder, file), Relative(Real(folder), Real(file))} {
+			inside := !strings.HasPrefix(rel+"/", "../")
+			if (inside || strings.HasPrefix(glob, "../")) && Matches(glob, rel) || inside && !strings.Contains(glob, "/") && Matches("**/"+glob, rel) {
+				return true
+			}
+		}
+		if filepath.IsAbs(glob) && Matches(glob, filepath.ToSlash(absolute(file))) {
 			return true
 		}
 	}

@@ -3,7 +3,6 @@ package discover
 import (
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // Real returns the absolute path without links, as far as the path exists.
@@ -45,7 +44,7 @@ func Project(paths []string) string {
 
 func holdsAll(folder string, paths []string) bool {
 	for _, path := range paths {
-		if strings.HasPrefix(Relative(folder, Real(path))+"/", "../") {
+		if !Holds(folder, Real(path)) {
 			return false
 		}
 	}

@@ -43,10 +43,19 @@ func (x *Index) Find(s propols.Selector) Match {
 	}
 	for _, q := range x.readings(s) {
 		if hits := q.run(s); len(hits) > 0 {
+			if s.Kind == propols.Bare && slices.ContainsFunc(hits, x.isStep) {
+				hits = slices.DeleteFunc(hits, func(h hit) bool { return !x.isStep(h) })
+			}
 			return x.matchOf(hits, s.Kind == Place)
 		}
 	}
 	return Match{}
+}
+
+// isStep tells a step from a gateway, and from the start of a container.
+func (x *Index) isStep(h hit) bool {
+	shape := x.byPlace[h.place].Shape
+	return shape == system.Basic || shape == system.Event || shape != system.Gateway && x.info.Steps[h.step].Kind != system.Enter
 }
 
 func ends(pattern string) Match {
@@ -85,15 +94,23 @@ type reading struct {
 // readings lists the ways to understand s. The first that matches anything counts.
 func (x *Index) readings(s propols.Selector) []reading {
 	switch s.Kind {
-	case "":
-		return []reading{
-			{x, requests + wide, false}, {x, "reply" + wide, false}, {x, "activity", false},
-			{x, requests + wide, true}, {x, "reply" + wide, true}, {x, "activity", true},
-		}
+	case propols.Bare:
+		return x.twice(requests+wide, "reply"+wide, "activity")
 	case "receive", "invoke", "response", "reply", "reply-ok", "reply-fault", "failed":
-		return []reading{{x, string(s.Kind), false}, {x, string(s.Kind) + wide, false}}
+		return x.twice(string(s.Kind), string(s.Kind)+wide)
 	}
-	return []reading{{x, string(s.Kind), false}}
+	return x.twice(string(s.Kind))
+}
+
+// twice reads the tables with identifiers as they are written, and then folded.
+func (x *Index) twice(kinds ...string) []reading {
+	var list []reading
+	for _, fold := range []bool{false, true} {
+		for _, kind := range kinds {
+			list = append(list, reading{x, kind, fold})
+		}
+	}
+	return list
 }
 
 func (r reading) run(s propols.Selector) []hit {
@@ -138,7 +155,7 @@ func (r reading) path(kind, text string) [][]hit {
 // name looks up a name, which for an activity may be Process.Name.
 func (r reading) name(kind, text string) [][]hit {
 	found := r.lookup(kind, text)
-	if kind != "activity" && kind != "done" && kind != "failed" {
+	if kind != "activity" && kind != "started" && kind != "done" && kind != "failed" {
 		return found
 	}
 	for i, c := range text {
@@ -152,11 +169,22 @@ func (r reading) name(kind, text string) [][]hit {
 	return found
 }
 
+// lookup always folds labels. In a formula, places and transitions count as identifiers.
 func (r reading) lookup(kind, pattern string) [][]hit {
+	t := r.table(kind)
 	if r.fold {
-		return r.table(kind).lower().find(strings.ToLower(pattern))
+		return t.loosely(pattern)
 	}
-	return r.table(kind).find(pattern)
+	found := t.find(pattern)
+	if kind == string(Place) || kind == string(Transition) {
+		return found
+	}
+	for _, list := range t.loosely(pattern) {
+		if labels := slices.DeleteFunc(slices.Clone(list), func(h hit) bool { return !h.label }); len(labels) > 0 {
+			found = append(found, labels)
+		}
+	}
+	return found
 }
 
 // inside keeps the hits that lie within one of the outer activities.

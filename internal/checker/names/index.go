@@ -14,9 +14,13 @@ type Index struct {
 	info    *system.Info
 	broader func(concept string) []string
 	tables  map[string]*table
+	// meanings are the steps of the bare names that have been listed.
+	meanings map[string][]system.StepID
 	// place and after give, by activity, the range of places within it.
 	place, after []int32
 	byPlace      []*system.Activity
+	// hasStart says, by activity, whether a step is marked as its start.
+	hasStart []bool
 }
 
 // New returns the index of a model. Unless it is nil, broader lists the other
@@ -24,10 +28,16 @@ type Index struct {
 func New(info *system.Info, broader func(concept string) []string) *Index {
 	n := len(info.Activities)
 	x := &Index{
-		info: info, broader: broader, tables: map[string]*table{},
+		info: info, broader: broader, tables: map[string]*table{}, meanings: map[string][]system.StepID{},
 		place: make([]int32, n), after: make([]int32, n), byPlace: make([]*system.Activity, n),
 	}
 	x.number()
+	x.hasStart = make([]bool, n)
+	for i := range info.Steps {
+		if s := &info.Steps[i]; s.Started {
+			x.hasStart[s.At.ID] = true
+		}
+	}
 	return x
 }
 
@@ -82,13 +92,15 @@ func (x *Index) listStep(t *table, kind string, id system.StepID) {
 	if s.At == nil {
 		return
 	}
-	here := hit{x.place[s.At.ID], id}
+	here := hit{place: x.place[s.At.ID], step: id}
 	kind, isWide := strings.CutSuffix(kind, wide)
 	if s.At.Port != nil && atPort(kind, s) {
 		x.addPort(t, s.At.Port, isWide, here)
 	}
 	switch {
 	case kind == "activity" && s.Effect, kind == "done" && s.Done, kind == string(Transition) && (s.Effect || s.Kind == system.Silent):
+		x.addActivity(t, s.At, id)
+	case kind == "started" && (s.Started || s.Effect && !x.hasStart[s.At.ID]):
 		x.addActivity(t, s.At, id)
 	case kind == "alarm" && s.Kind == system.Alarm && s.At.Parent != nil:
 		x.addActivity(t, s.At.Parent, id)
@@ -134,7 +146,7 @@ func atPort(kind string, s *system.Step) bool {
 
 // listWritten adds the names that are spelt right even if no step has them.
 func (x *Index) listWritten(t *table, kind string, a *system.Activity) {
-	here := hit{x.place[a.ID], system.Tau}
+	here := hit{place: x.place[a.ID], step: system.Tau}
 	switch kind {
 	case scopes:
 		x.addActivity(t, a, system.Tau)
@@ -159,9 +171,10 @@ func (x *Index) listWritten(t *table, kind string, a *system.Activity) {
 }
 
 func (x *Index) addActivity(t *table, a *system.Activity, id system.StepID) {
-	h := hit{x.place[a.ID], id}
+	h := hit{place: x.place[a.ID], step: id, label: true}
 	t.add(tidy(a.Name), h)
 	for _, alias := range a.Aliases {
+		h.label = strings.Contains(tidy(alias), " ") // an id has no spaces
 		t.add(tidy(alias), h)
 	}
 }
@@ -198,9 +211,3 @@ func PortNames(p *system.Port, broader func(concept string) []string) []string {
 
 // LocalName returns the last part of a URI or a qualified name.
 func LocalName(ref string) string { return ref[strings.LastIndexAny(ref, "#/:}")+1:] }
-
-// tidy turns each run of white space into one space, so that a label with line
-// breaks can be written on one line.
-func tidy(name string) string { return strings.Join(strings.Fields(name), " ") }
-
-func squeeze(condition string) string { return strings.Join(strings.Fields(condition), "") }

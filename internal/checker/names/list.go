@@ -19,7 +19,7 @@ type Entry struct {
 
 // List returns the model's selectors in the order of its activities. It leaves
 // out those that follow from another: done: and failed: for each activity:,
-// and response: and failed: for each invoke:.
+// started: where it is the same step, and response: and failed: for each invoke:.
 func (x *Index) List() []Entry {
 	type place struct{ key, process, selector string }
 	var list []Entry
@@ -74,6 +74,9 @@ func selectors(s *system.Step) []propols.Selector {
 	case system.Alarm:
 		add(propols.Alarm, ownName(s.At.Parent))
 	}
+	if s.Started && !s.Effect {
+		add(propols.Started, ownName(s.At))
+	}
 	if s.Effect {
 		add(propols.Activity, ownName(s.At))
 	}
@@ -107,15 +110,20 @@ func (x *Index) bareNames(s propols.Selector, id system.StepID) []string {
 	}
 	for _, name := range candidates {
 		bare := propols.Selector{Name: tidy(name)}
-		if name != "" && !x.isShadowed(bare.Name, s.Kind) && !slices.Contains(list, bare.String()) {
+		if name != "" && x.means(bare, id) && !slices.Contains(list, bare.String()) {
 			list = append(list, bare.String())
 		}
 	}
 	return list
 }
 
-// isShadowed reports whether a bare name means something that goes before this kind.
-func (x *Index) isShadowed(name string, kind propols.Kind) bool {
-	has := func(table string) bool { return len(x.table(table + wide).hits[name]) > 0 }
-	return kind == propols.Reply && has(requests) || kind == propols.Activity && (has(requests) || has("reply"))
+// means reports whether a bare name matches the step, and not something that goes before it.
+func (x *Index) means(bare propols.Selector, id system.StepID) bool {
+	steps, ok := x.meanings[bare.Name]
+	if !ok {
+		steps = x.Find(bare).Steps
+		x.meanings[bare.Name] = steps
+	}
+	_, found := slices.BinarySearch(steps, id)
+	return found
 }

@@ -65,6 +65,9 @@ func (x *Index) offer(kind propols.Kind, g *Guess) {
 		shown = propols.Bare
 	}
 	for _, r := range x.readings(propols.Selector{Kind: kind}) {
+		if r.fold {
+			return
+		}
 		for _, name := range x.table(r.kind).names() {
 			before := g.distance
 			if g.Consider(name, name); g.distance < before {

@@ -16,13 +16,16 @@ type hit struct {
 	place int32
 	// step is Tau where the thing is written but has no step.
 	step system.StepID
+	// label marks a name that people write freely, unlike an id or an operation.
+	label bool
 }
 
 // A table maps names to hits, which are sorted by place.
 type table struct {
 	hits   map[string][]hit
 	sorted []string // the names; nil until needed
-	folded *table   // the same in lower case; nil until needed
+	// folded has the same hits by [Fold], and tight by that without spaces. They are nil until needed.
+	folded, tight *table
 }
 
 func newTable() *table { return &table{hits: map[string][]hit{}} }
@@ -48,16 +51,26 @@ func (t *table) names() []string {
 	return t.sorted
 }
 
-func (t *table) lower() *table {
+// loosely is find for folded names. Next to a wildcard a space counts, so that
+// "Pay *" is no payment.
+func (t *table) loosely(pattern string) [][]hit {
 	if t.folded == nil {
-		t.folded = newTable()
-		for name, list := range t.hits {
-			key := strings.ToLower(name)
-			t.folded.hits[key] = append(t.folded.hits[key], list...)
-		}
-		t.folded.seal()
+		t.folded = t.rekey(Fold)
+		t.tight = t.folded.rekey(squeeze)
 	}
-	return t.folded
+	if strings.Contains(pattern, "*") {
+		return t.folded.find(Fold(pattern))
+	}
+	return t.tight.find(squeeze(Fold(pattern)))
+}
+
+func (t *table) rekey(key func(string) string) *table {
+	other := newTable()
+	for name, list := range t.hits {
+		name = key(name)
+		other.hits[name] = append(other.hits[name], list...)
+	}
+	return other.seal()
 }
 
 // find returns the hits of each name that the pattern matches. A wildcard costs

@@ -5,7 +5,6 @@ package sample
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker/monitor"
 	"github.com/bpelcheck/bpelcheck/internal/checker/names"
@@ -57,7 +56,7 @@ func (r Rule) meaning(s propols.Selector) propols.Selector {
 type words struct {
 	rule   Rule
 	steps  []propols.Selector
-	byName map[string][]int // in lower case
+	byName map[string][]int // folded
 	// twoWay holds the names that are used of a request and of a reply. Bare, such a name means the request.
 	twoWay map[string]bool
 }
@@ -67,13 +66,13 @@ func (r Rule) newWords(written []propols.Selector) *words {
 	for i, s := range written {
 		s = r.meaning(s)
 		w.steps = append(w.steps, s)
-		key := strings.ToLower(s.Name)
+		key := names.Fold(s.Name)
 		w.byName[key] = append(w.byName[key], i)
 		w.twoWay[key] = w.twoWay[key] || isRequest(s)
 	}
 	for _, s := range r.Expand(r.selectors()) {
 		if isReply(s) {
-			w.twoWay[strings.ToLower(s.Name)] = true
+			w.twoWay[names.Fold(s.Name)] = true
 		}
 	}
 	return w
@@ -97,7 +96,7 @@ func (r Rule) selectors() propols.Event {
 func (w *words) matching(event propols.Event) []int {
 	var found []int
 	for _, s := range w.rule.Expand(event) {
-		candidates := w.byName[strings.ToLower(s.Name)]
+		candidates := w.byName[names.Fold(s.Name)]
 		if names.IsWild(s) {
 			candidates = nil
 			for i := range w.steps {
@@ -115,8 +114,8 @@ func (w *words) matching(event propols.Event) []int {
 }
 
 func (w *words) matches(s, step propols.Selector) bool {
-	name := strings.ToLower(step.Name)
-	if !names.Glob(strings.ToLower(s.Name), name) || s.Process != "" && step.Process != "" && !names.Glob(s.Process, step.Process) {
+	name := names.Fold(step.Name)
+	if !names.Glob(names.Fold(s.Name), name) || s.Process != "" && step.Process != "" && !names.Glob(s.Process, step.Process) {
 		return false
 	}
 	switch {
