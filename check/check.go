@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
@@ -68,8 +67,8 @@ func Paths(ctx context.Context, paths []string, opts Options) (*Report, error) {
 	for _, path := range opts.Rules {
 		o.Rules = append(o.Rules, checker.RulesFile{Path: path})
 	}
-	if mode := slices.Index(system.FaultsNames[:], opts.Faults); mode >= 0 {
-		o.Faults = new(system.Faults(mode))
+	if mode, ok := system.ParseFaults(opts.Faults); ok {
+		o.Faults = &mode
 	} else if opts.Faults != "" {
 		return nil, fmt.Errorf("faults must be auto, none, expected or all, not %q", opts.Faults)
 	}

@@ -94,7 +94,7 @@ func (r *reader) describe(rule *Rule, fields map[string]yamltree.Entry) {
 func (r *reader) settings(fields map[string]yamltree.Entry) Settings {
 	s := Settings{
 		AppliesIf: r.event(fields["applies-if"].Value),
-		Faults:    r.choice(fields["faults"].Value, "fault mode", system.FaultsNames[:]),
+		Faults:    r.choice(fields["faults"].Value, "fault mode", system.FaultsWords),
 		Unless:    r.event(fields["unless"].Value),
 	}
 	for _, item := range r.oneOrMore(fields["applies-to"].Value, "path or process name") {

@@ -84,8 +84,9 @@ func mapFlag(cmd *cobra.Command, opts *checker.Options) {
 func modelFlags(cmd *cobra.Command, opts *checker.Options) {
 	mapFlag(cmd, opts)
 	f := cmd.Flags()
-	f.Var(choice("", system.FaultsNames[:], func(word string) {
-		opts.Faults = new(system.Faults(slices.Index(system.FaultsNames[:], word)))
+	f.Var(choice("", system.FaultsWords, func(word string) {
+		mode, _ := system.ParseFaults(word)
+		opts.Faults = &mode
 	}), "faults", "which faults can happen (default auto, or what the rules file says)")
 	f.Var(choice("on", []string{"on", "off"}, func(word string) { opts.NoData = word == "off" }),
 		"data", "follow the values that steer the process; off makes every condition a free choice")

@@ -110,7 +110,7 @@ func (s *Subject) binding(r *Rule, config engine.Config) (*Binding, error) {
 		b.Query, err = ctl.Bind(r.Formula, formulaResolver{r, resolver})
 		return b, err
 	}
-	b.Pattern = &engine.Rule{Expr: r.Expr, Resolve: resolver.resolve, Unless: r.settings.Unless, Given: r.Given.Value}
+	b.Pattern = &engine.Rule{Expr: r.Expr, Resolve: resolver.resolve, Expand: r.book.expand, Unless: r.settings.Unless, Given: r.Given.Value}
 	for _, name := range r.settings.Outcomes {
 		b.Pattern.Outcomes = append(b.Pattern.Outcomes, system.Outcome(slices.Index(system.OutcomeNames[:], name)))
 	}
@@ -119,7 +119,7 @@ func (s *Subject) binding(r *Rule, config engine.Config) (*Binding, error) {
 
 // config settles the fault mode: the rule wins, then the flag, then the file.
 func (o *Options) config(ruleFaults, fileFaults string, fileBounds propols.Bounds) engine.Config {
-	faults := system.Faults(slices.Index(system.FaultsNames[:], cmp.Or(ruleFaults, fileFaults, "auto")))
+	faults, _ := system.ParseFaults(cmp.Or(ruleFaults, fileFaults, "auto"))
 	if ruleFaults == "" && o.Faults != nil {
 		faults = *o.Faults
 	}
