@@ -18,8 +18,11 @@ type Process struct {
 	// EngineFaults can be raised by any invoke that a catch of them covers,
 	// even if they have another known source.
 	EngineFaults []QName
-	Gaps         []system.Gap
-	Warnings     []string
+	// Unstartable marks an executable process that waits for a message, though
+	// none creates an instance. Its runs are those that it would have.
+	Unstartable bool
+	Gaps        []system.Gap
+	Warnings    []string
 }
 
 // Kind is the kind of a node. The comments give its children.
@@ -101,6 +104,8 @@ type Node struct {
 	Callee *Callee
 	// Fault is what a Throw raises or a Reply carries.
 	Fault *Fault
+	// Faults are those that a Call is declared to end with, as Message.Faults are for an Invoke.
+	Faults []Fault
 	// Target is the Scope that a Compensate names.
 	Target *Node
 	// Catches belongs to a Catch.
