@@ -124,11 +124,13 @@ func (s *State) kill(l *link) {
 }
 
 // closeLinks gives a status to every link out of the inside of a scope that ends.
+// One that has handled a fault has not completed, so the links that it held
+// back are false (WS-BPEL 2.0, sections 12.5 and 12.8).
 func (s *State) closeLinks(scope *unit, completed bool) {
 	for _, l := range leavingLinks(scope) {
 		switch {
 		case l.source == scope || l.heldBy != nil && !scope.contains(l.heldBy):
-		case completed && s.v[l.status] == held:
+		case completed && s.v[l.status] == held && s.v[scope.fault] == 0:
 			s.setStatus(l, isTrue)
 		default:
 			s.kill(l)
