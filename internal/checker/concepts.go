@@ -3,7 +3,6 @@ package checker
 import (
 	"errors"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,10 +14,7 @@ func (b *book) loadOntology(root string) error {
 	if b.Ontology.Value == "" {
 		return nil
 	}
-	path := filepath.FromSlash(b.Ontology.Value)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(b.folder, path)
-	}
+	path := b.resolve(b.Ontology.Value)
 	err := confined(root, path)
 	if err == nil {
 		b.Concepts, err = propols.LoadOntology(path)

@@ -60,6 +60,8 @@ func (b *book) mentions(event propols.Event, n need) []*mention {
 			}
 			return false
 		case members != nil:
+		case s.Kind == propols.End: // every model has the same ones
+			list = append(list, &mention{Selector: s, need: required})
 		default:
 			list = append(list, &mention{Selector: s, need: n})
 		}

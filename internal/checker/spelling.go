@@ -71,10 +71,15 @@ func (c *session) hasDoubts(b *book) bool {
 
 // askNeighbours reads the other processes under the rules file's folder, until
 // no doubt is left. One that cannot be read is not being checked, so it is no error.
+// Neither an excluded file nor a copy of a checked process is asked: it may be
+// stale, and have a name that the real process has lost.
 func (c *session) askNeighbours(ctx context.Context, b *book, checked []string) []*system.Info {
-	done := map[string]bool{}
+	done, originals := map[string]bool{}, map[member]bool{}
 	for _, file := range checked {
 		done[discover.Real(file)] = true
+	}
+	for _, info := range c.infos() {
+		originals[member{filepath.Base(info.File), info.Name}] = true
 	}
 	files, _ := discover.Files(c.neighbourhood(b), nil)
 	files = slices.DeleteFunc(c.confine(files), func(file string) bool { return done[discover.Real(file)] })
@@ -87,14 +92,13 @@ func (c *session) askNeighbours(ctx context.Context, b *book, checked []string) 
 	for _, file := range files {
 		meet(member{file: file})
 	}
-	// A stale copy must not vouch for a name that the real process has lost.
 	files = slices.DeleteFunc(files, func(file string) bool { return c.isExcluded(file) || c.exclude.Covers(b.folder, file) })
 	infos := make([]*system.Info, len(files))
 	c.each(ctx, len(files), func(i int) {
 		if !c.hasDoubts(b) {
 			return
 		}
-		if s, err := c.read(files[i]); err == nil {
+		if s, err := c.read(files[i]); err == nil && !originals[member{filepath.Base(files[i]), s.members[0].name}] {
 			meet(s.members[0])
 			for _, r := range b.rules {
 				if c.seen.look(r, s) {
