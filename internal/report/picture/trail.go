@@ -45,7 +45,7 @@ func newTrail(s *Scene) *trail {
 			previous = a
 		}
 	}
-	for _, a := range s.Culprits {
+	for _, a := range slices.Backward(s.Culprits) { // so that the first are the last to be folded
 		t.at[a.ID].tone = decisive
 		t.order = append(t.order, a)
 	}

@@ -68,7 +68,7 @@ func byImportance(info *system.Info, run *trail, n int) []*system.Activity {
 	}
 	var list []*system.Activity
 	for i, class := range classes {
-		if i == len(classes)-1 && len(list)+len(class) > n && len(list) > 0 && class[0].Parent != nil && class[0].Parent.Shape != system.Graph {
+		if i == len(classes)-1 && len(list)+len(class) > n && len(list) > 0 && len(class) > 0 && class[0].Parent != nil && class[0].Parent.Shape != system.Graph {
 			break
 		}
 		list = append(list, class...)
