@@ -53,6 +53,8 @@ func newCheckCommand() *cobra.Command {
 	f.Var(oneOf(&c.format, formatNames...), "format", "the format of the report")
 	c.file = outputFlag(cmd)
 	f.StringArray("report", nil, "also write a report, given as `FORMAT=FILE` (repeatable)")
+	f.Var(oneOf(new(string(report.SourceOfRuns)), string(report.SourceOfRuns), string(report.AllSource), string(report.NoSource)),
+		"source", "how much source the HTML report holds; runs is the opening tags of the activities on its runs")
 	f.StringVar(&c.dot, "dot", "", "write a Graphviz picture of each violation into `DIR`")
 	f.BoolVarP(&c.verbose, "verbose", "v", false, "show every finding and every step")
 	f.BoolVar(&c.opts.Witness, "witness", false, "also show a run that triggers and keeps each rule that holds")
@@ -104,6 +106,9 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 		failures = append(failures, emit(cmd, o.file, func(w io.Writer, opts report.Options) error { return formats[o.format](w, r, opts) }))
 	}
 	if *c.file != "" && *c.file != "-" {
+		if len(r.RulesFiles) == 0 {
+			fmt.Fprintln(cmd.ErrOrStderr(), report.RulesUsed(r))
+		}
 		fmt.Fprintln(cmd.ErrOrStderr(), report.Summary(r))
 	}
 	if c.dot != "" {

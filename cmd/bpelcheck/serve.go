@@ -44,7 +44,7 @@ func newServeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "The workbench is at http://%s/\nNew rules are saved in %s. Ctrl-C stops it.\n", listener.Addr(), server.RulesFile())
+		fmt.Fprintf(cmd.OutOrStdout(), "The workbench is at %s\nNew rules are saved in %s. Ctrl-C stops it.\n", server.Address(listener.Addr()), server.RulesFile())
 		return server.Serve(cmd.Context(), listener)
 	}
 	return cmd

@@ -11,7 +11,7 @@ import (
 )
 
 // GitHub writes workflow commands, which GitHub Actions shows as annotations.
-func GitHub(w io.Writer, r *checker.Report, _ Options) error {
+func GitHub(w io.Writer, r *checker.Report, opts Options) error {
 	p := newPage(w, Options{})
 	for _, d := range r.Errors {
 		p.annotate(propols.Error, checker.Location{File: d.File, Line: d.Line}, "bpelcheck", d.Message)
@@ -32,9 +32,16 @@ func GitHub(w io.Writer, r *checker.Report, _ Options) error {
 	for _, e := range r.Stale {
 		p.annotate(propols.Note, checker.Location{}, e.Rule, "The baseline's entry for "+e.File+" is stale.")
 	}
-	p.line("%s", Summary(r))
+	for _, line := range assumptions(r.Processes, opts.Verbose) {
+		p.log("Assumes: " + line)
+	}
+	p.log(RulesUsed(r))
+	p.log(Summary(r))
 	return p.Flush()
 }
+
+// log writes a plain line. The runner would take "##[" for a command, wherever it stands.
+func (p *page) log(text string) { p.line("%s", strings.ReplaceAll(text, "##[", "## [")) }
 
 func annotation(r *checker.Result, f *checker.Finding) string {
 	lines := []string{printable.Short(f.Message, maxField), printable.Short("Rule: "+r.English, maxField)}

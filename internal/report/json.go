@@ -15,6 +15,7 @@ import (
 // A Document is a whole report.
 type Document struct {
 	Version     int          `json:"version"`
+	RulesFiles  []string     `json:"rules_files"`
 	Processes   []Process    `json:"processes"`
 	Errors      []Diagnostic `json:"errors"`
 	Warnings    []Diagnostic `json:"warnings"`
@@ -52,6 +53,8 @@ type Result struct {
 	Bounded    bool       `json:"bounded"`
 	States     int        `json:"states"`
 	Faults     string     `json:"faults"`
+	// Assumes says in sentences what a result that holds rests on.
+	Assumes []string `json:"assumes"`
 	// Limit says which limit stopped the search, if one did.
 	Limit          string `json:"limit,omitempty"`
 	Counterexample *Run   `json:"counterexample,omitempty"`
@@ -142,7 +145,8 @@ func writeJSON(w io.Writer, value any) error {
 // NewDocument returns the report as plain data.
 func NewDocument(r *checker.Report) *Document {
 	return &Document{
-		Version: 1, Processes: each(r.Processes, newProcess), Errors: each(r.Errors, newDiagnostic), Warnings: each(r.Warnings, newDiagnostic),
+		Version: 1, RulesFiles: each(r.RulesFiles, slashed), Processes: each(r.Processes, newProcess),
+		Errors: each(r.Errors, newDiagnostic), Warnings: each(r.Warnings, newDiagnostic),
 		Stale: each(r.Stale, func(s checker.Stale) Stale { return Stale(s) }), Interrupted: r.Interrupted, ExitStatus: r.ExitStatus(),
 	}
 }
@@ -175,6 +179,7 @@ func newResult(r *checker.Result) Result {
 		Rule: r.Rule, Description: r.Description, English: r.English, Severity: string(r.Severity), Verdict: string(r.Verdict),
 		Message: r.Message, Locations: each(r.Locations, newLocation), Findings: each(r.Findings, newFinding),
 		Suppressed: r.Suppressed, Vacuous: r.Vacuous, Bounded: r.Bounded, States: r.States, Faults: r.Faults.String(), Limit: r.Limit,
+		Assumes:        append([]string{}, r.Assumes...),
 		Counterexample: newRun(r.Counterexample, r.Locations[0]), Witness: newRun(r.Witness, r.Locations[0]),
 	}
 }

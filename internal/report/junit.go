@@ -16,16 +16,22 @@ import (
 // is a failure or an error exactly if it affects the exit status.
 func JUnit(w io.Writer, r *checker.Report, _ Options) error {
 	suites := junit.Testsuites{Name: "bpelcheck"}
+	rulesFiles := cmp.Or(printable.Line(strings.Join(each(r.RulesFiles, slashed), ", ")), "none")
 	for i, p := range r.Processes {
 		file := printable.Line(slashed(p.File))
 		suite := junit.Testsuite{Name: file, File: file, ID: i, Time: "0"}
+		suite.AddProperty("rules_files", rulesFiles)
 		for _, result := range p.Results {
 			suite.AddTestcase(testcase(p, result))
 		}
 		suites.AddSuite(suite)
 	}
-	if len(r.Errors) > 0 {
+	if len(r.Errors) > 0 || r.Interrupted {
 		suite := junit.Testsuite{Name: "input", ID: len(r.Processes), Time: "0"}
+		suite.AddProperty("rules_files", rulesFiles)
+		if r.Interrupted { // the files that were not reached have no case that could fail
+			suite.AddTestcase(junit.Testcase{Name: "interrupted", Classname: "input", Error: &junit.Result{Message: Summary(r)}})
+		}
 		for _, d := range r.Errors {
 			suite.AddTestcase(junit.Testcase{
 				Name: place(checker.Location{File: cmp.Or(d.File, "usage"), Line: d.Line}), Classname: "input",
@@ -63,6 +69,9 @@ func details(p *checker.Process, r *checker.Result) string {
 	var b strings.Builder
 	t := &text{page: newPage(&b, Options{}), few: true, listed: map[string]int{}}
 	t.result(p, r)
+	for _, sentence := range r.Assumes {
+		t.field("Assumes", sentence)
+	}
 	t.Flush()
 	return b.String()
 }

@@ -21,7 +21,19 @@ type Options struct {
 	Verbose bool
 	// Color allows the escape sequences of a terminal.
 	Color bool
+	// Source is how much of the source the HTML report holds. Empty means SourceOfRuns.
+	Source Source
 }
+
+// A Source is an amount of source text.
+type Source string
+
+// The amounts. SourceOfRuns is the opening tags of the activities on the runs that are shown.
+const (
+	SourceOfRuns Source = "runs"
+	AllSource    Source = "all"
+	NoSource     Source = "none"
+)
 
 func place(l checker.Location) string {
 	if l.Line == 0 {

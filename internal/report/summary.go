@@ -50,6 +50,7 @@ func (t *text) table(r *checker.Report) {
 	for _, row := range rows[1:] {
 		t.line("%s", align(row, widths, len(heading)))
 	}
+	t.assumes(r.Processes...)
 	t.line("")
 }
 
@@ -58,6 +59,7 @@ func (t *text) totals(r *checker.Report) {
 	if r.ExitStatus() == checker.ExitClean {
 		tone = green
 	}
+	t.line("%s", RulesUsed(r))
 	t.line("%s", t.paint(tone, Summary(r)))
 }
 

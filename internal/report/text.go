@@ -185,10 +185,17 @@ func (t *text) verdicts(p *checker.Process) {
 		}
 		t.line("  %s  %s%s", t.paint(green, pad("holds", 10)), printable.Count(held, "built-in check"), t.aside(note))
 	}
+	t.assumes(p)
 	if p.LTSStates > 0 {
 		t.line("  %s", t.paint(dim, printable.Count(p.LTSStates, "state")+" without reductions"))
 	}
 	t.line("")
+}
+
+func (t *text) assumes(processes ...*checker.Process) {
+	for _, line := range assumptions(processes, t.Verbose) {
+		t.line("  %s", t.paint(dim, pad("assumes", 10)+"  "+line))
+	}
 }
 
 const withinBounds = "within the bounds of the model"

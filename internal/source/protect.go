@@ -75,7 +75,7 @@ var protectedExtensions = map[string]string{
 
 var (
 	// Any XML may be a model or a descriptor, unless its root is that of a report or a picture.
-	xmlReport = regexp.MustCompile(`^(?s:<\?.*?\?>\s*|<!--.*?-->\s*)*<(?:!DOCTYPE )?(?:html|svg|testsuites)[\s>]`)
+	xmlReport = regexp.MustCompile(`^(?:<\?[^>]*>\s*|<!--(?:-?[^-])*-->\s*)*<(?:!DOCTYPE )?(?:html|svg|testsuites)[\s/>]`)
 	xmlStart  = regexp.MustCompile(`^<[?!\pL_]`)
 	rulesKey  = regexp.MustCompile(`(?m)^[ {]*["']?(?:rules|waivers)["']? *:`)
 	owfnStart = regexp.MustCompile(`^(?:\{[^}]*\}\s*)*(?:PLACE|INTERFACE)\s`)

@@ -113,12 +113,12 @@ func rulesIn(dir, name string) checker.Options {
 	return checker.Options{Rules: []checker.RulesFile{{Path: filepath.Join(dir, name)}}}
 }
 
-func serve(t *testing.T, dir string) *httptest.Server {
+func serve(t *testing.T, dir string) string {
 	s, err := workbench.NewServer(dir, checker.Options{})
 	require.NoError(t, err)
 	server := httptest.NewServer(s.Handler())
 	t.Cleanup(server.Close)
-	return server
+	return s.Address(server.Listener.Addr())
 }
 
 func TestStepThroughAViolation(t *testing.T) {
@@ -173,7 +173,7 @@ func TestBuildAndSaveARule(t *testing.T) {
 	dir := folder(t)
 	rules := filepath.Join(dir, checker.DefaultRules)
 	before := read(t, rules)
-	b := open(t, serve(t, dir).URL)
+	b := open(t, serve(t, dir))
 	b.click("tbody th a", "FaultyPurchase")
 	b.click(".tabs button", "Build a rule")
 	b.click(".block.leaf", "CollectMoney")
@@ -212,7 +212,7 @@ func TestBuildAndSaveARule(t *testing.T) {
 }
 
 func TestSimulate(t *testing.T) {
-	b := open(t, serve(t, folder(t)).URL)
+	b := open(t, serve(t, folder(t)))
 	b.click("tbody th a", "FaultyPurchase")
 	b.click(".tabs button", "Simulate")
 	for _, step := range []string{"TakeOrder", "CheckOrder: calls", "CheckOrder: the call", "is true", "Confirm: calls"} {

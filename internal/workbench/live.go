@@ -13,6 +13,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
 	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
+	"github.com/bpelcheck/bpelcheck/internal/report"
 )
 
 // current returns the report, after checking again if any file has changed.
@@ -20,11 +21,11 @@ func (s *Server) current(ctx context.Context) (*checker.Report, string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if version := s.stamp(); version != s.version {
-		report := checker.Check(ctx, []string{s.path}, s.options(nil))
-		if report.Interrupted {
+		r := checker.Check(ctx, []string{s.path}, s.options(nil))
+		if r.Interrupted {
 			return nil, "", ctx.Err()
 		}
-		s.report, s.version = report, version
+		s.report, s.version = r, version
 	}
 	return s.report, s.version, nil
 }
@@ -68,22 +69,22 @@ func (s *Server) stamp() string {
 
 // overview answers with nothing if the page has the current version.
 func (s *Server) overview(ctx context.Context, request *struct{ Version string }) (any, error) {
-	report, version, err := s.current(ctx)
+	r, version, err := s.current(ctx)
 	if err != nil || version == request.Version {
 		return nil, err
 	}
-	o := newOverview(report)
+	o := newOverview(r, report.AllSource)
 	o.Live, o.Version = true, version
 	return o, nil
 }
 
 // find accepts only the files of the report, so that no request can name another.
 func (s *Server) find(ctx context.Context, file string) (*checker.Process, error) {
-	report, _, err := s.current(ctx)
+	r, _, err := s.current(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, p := range report.Processes {
+	for _, p := range r.Processes {
 		if p.File == file {
 			return p, nil
 		}
@@ -104,7 +105,7 @@ func (s *Server) process(ctx context.Context, request *struct{ File string }) (a
 	if err != nil {
 		return nil, err
 	}
-	d := newDetail(p, s.root)
+	d := newDetail(p, report.AllSource, s.root)
 	d.addNames(p.Info)
 	return d, nil
 }

@@ -1,13 +1,12 @@
 package workbench
 
 import (
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
 	"github.com/bpelcheck/bpelcheck/internal/checker/names"
-	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/report"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -66,19 +65,14 @@ func corners(b *system.Box) []float64 {
 	return []float64{b.X, b.Y, b.Width, b.Height}
 }
 
-type text struct {
-	File string `json:"file"`
-	Text string `json:"text"`
-}
-
 var shapes = map[system.Shape]string{
 	system.Basic: "basic", system.Sequence: "sequence", system.Choice: "choice", system.Arm: "arm",
 	system.Loop: "loop", system.Parallel: "parallel", system.Scope: "scope", system.Handler: "handler",
 	system.Graph: "graph", system.Gateway: "gateway", system.Event: "event", system.Place: "place",
 }
 
-// newDetail reads the sources again, from within root unless that is empty.
-func newDetail(p *checker.Process, root string) *detail {
+// newDetail reads sources only from within root, unless that is empty.
+func newDetail(p *checker.Process, amount report.Source, root string) *detail {
 	if p.Info.Place != nil {
 		p.Info.Place()
 	}
@@ -90,7 +84,7 @@ func newDetail(p *checker.Process, root string) *detail {
 	for _, a := range p.Info.Activities {
 		if _, ok := sources[a.File]; !ok {
 			sources[a.File] = len(d.Sources)
-			d.Sources = append(d.Sources, text{a.File, readSource(a.File, root)})
+			d.Sources = append(d.Sources, text{File: a.File})
 		}
 		view := newActivity(a)
 		view.Source = sources[a.File]
@@ -106,6 +100,7 @@ func newDetail(p *checker.Process, root string) *detail {
 	for _, r := range p.Results {
 		d.Results = append(d.Results, newResult(r))
 	}
+	d.addSource(p.Info, amount, root)
 	return d
 }
 
@@ -122,24 +117,6 @@ func newActivity(a *system.Activity) activity {
 	view.Implied = a.Shape == system.Basic && !a.Work && a.Name == "" && a.Tag == "empty"
 	view.Box, view.Caption = corners(a.Box), corners(a.Caption)
 	return view
-}
-
-// readSource returns the text of a model's file, or nothing if that is gone.
-func readSource(file, root string) string {
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || !source.Within(root, file) {
-		return ""
-	}
-	data, err := source.ReadFile(file, source.MaxSize)
-	if err != nil {
-		return ""
-	}
-	if decoded, err := source.Decode(file, data); err == nil {
-		return decoded.Text
-	}
-	if element, err := source.ParseXML(file, data, source.XMLOptions{}); err == nil { // it declares its encoding
-		return element.File.Text
-	}
-	return ""
 }
 
 // addNames says how a rule can name each activity: by its business concept if

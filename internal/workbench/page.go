@@ -25,13 +25,13 @@ var web embed.FS
 
 // HTML writes the report as one file. Each process is a block of JSON of its
 // own, which the page parses only when the process is opened.
-func HTML(w io.Writer, r *checker.Report, _ report.Options) error {
-	return writePage(w, report.Summary(r), "'none'", func() error {
-		if err := writeData(w, "overview", newOverview(r)); err != nil {
+func HTML(w io.Writer, r *checker.Report, opts report.Options) error {
+	return writePage(w, report.RulesUsed(r)+" "+report.Summary(r), "'none'", func() error {
+		if err := writeData(w, "overview", newOverview(r, opts.Source)); err != nil {
 			return err
 		}
 		for i, p := range r.Processes {
-			if err := writeData(w, fmt.Sprint("process-", i), newDetail(p, "")); err != nil {
+			if err := writeData(w, fmt.Sprint("process-", i), newDetail(p, opts.Source, "")); err != nil {
 				return err
 			}
 		}

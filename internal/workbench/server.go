@@ -2,6 +2,8 @@ package workbench
 
 import (
 	"context"
+	"crypto/rand"
+	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,6 +28,9 @@ type Server struct {
 	// rules is the file that new rules are saved in. It need not exist yet.
 	rules string
 	opts  checker.Options
+	// token keeps out the other users of the machine. It is not kept in a cookie,
+	// which a browser would also send to their servers on other ports.
+	token string
 
 	// mu lets one request at a time check everything, and guards the outcome.
 	mu      sync.Mutex
@@ -42,7 +47,7 @@ func NewServer(path string, opts checker.Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{path: path, root: path, opts: opts}
+	s := &Server{path: path, root: path, opts: opts, token: rand.Text()}
 	if !info.IsDir() {
 		s.root = filepath.Dir(path)
 	}
@@ -68,6 +73,9 @@ func (s *Server) holds(file string) bool {
 
 // RulesFile returns the file that new rules are saved in.
 func (s *Server) RulesFile() string { return s.rules }
+
+// Address returns that of the page, with the token that every request needs.
+func (s *Server) Address(at net.Addr) string { return fmt.Sprintf("http://%s/?token=%s", at, s.token) }
 
 // Serve answers on the listener until the context ends.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
@@ -95,7 +103,7 @@ func (s *Server) Handler() http.Handler {
 		w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
-		if reason := distrust(r); reason != "" {
+		if reason := s.distrust(r); reason != "" {
 			http.Error(w, reason, http.StatusForbidden)
 			return
 		}
@@ -105,13 +113,16 @@ func (s *Server) Handler() http.Handler {
 
 // distrust says why a request cannot be from the workbench's own page. A foreign
 // Host is another site whose name has been pointed at this machine.
-func distrust(r *http.Request) string {
+func (s *Server) distrust(r *http.Request) string {
 	host := (&url.URL{Host: r.Host}).Hostname()
 	if host != "localhost" && !net.ParseIP(host).IsLoopback() {
 		return "the workbench answers only as localhost"
 	}
 	if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host {
 		return "the workbench answers only its own page"
+	}
+	if subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("token")), []byte(s.token)) != 1 {
+		return "open the whole address that bpelcheck serve printed, with its token"
 	}
 	return ""
 }

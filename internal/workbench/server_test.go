@@ -2,6 +2,7 @@ package workbench_test
 
 import (
 	"encoding/json"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -16,12 +17,14 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/workbench"
 )
 
+var local = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 8377}
+
 func post(t *testing.T, dir, route string, body map[string]any, headers ...string) *httptest.ResponseRecorder {
 	s, err := workbench.NewServer(dir, checker.Options{})
 	require.NoError(t, err)
 	data, err := json.Marshal(body)
 	require.NoError(t, err)
-	request := httptest.NewRequest(http.MethodPost, "http://127.0.0.1:8377/api/"+route, strings.NewReader(string(data)))
+	request := httptest.NewRequest(http.MethodPost, strings.Replace(s.Address(local), "/?", "/api/"+route+"?", 1), strings.NewReader(string(data)))
 	request.Header.Set("Content-Type", "application/json")
 	if len(headers) > 0 {
 		request.Header.Set(headers[0], headers[1])
@@ -46,6 +49,27 @@ func TestOnlyItsOwnPageIsAnswered(t *testing.T) {
 		{"Content-Type", "text/plain"}:      http.StatusUnsupportedMediaType,
 	} {
 		assert.Equal(t, want, post(t, dir, "overview", nil, header[:]...).Code, header)
+	}
+}
+
+func TestEveryRouteNeedsTheToken(t *testing.T) {
+	dir := folder(t)
+	s, err := workbench.NewServer(dir, checker.Options{})
+	require.NoError(t, err)
+	other, err := workbench.NewServer(dir, checker.Options{})
+	require.NoError(t, err)
+	status := func(method, address string) int {
+		response := httptest.NewRecorder()
+		s.Handler().ServeHTTP(response, httptest.NewRequest(method, address, nil))
+		return response.Code
+	}
+	right := s.Address(local)
+	assert.Equal(t, http.StatusOK, status(http.MethodGet, right))
+	for _, wrong := range []string{"http://127.0.0.1:8377/?", "http://127.0.0.1:8377/?token=", right[:len(right)-1], other.Address(local)} {
+		assert.Equal(t, http.StatusForbidden, status(http.MethodGet, wrong), wrong)
+		for _, route := range []string{"overview", "process", "try", "save", "walk"} {
+			assert.Equal(t, http.StatusForbidden, status(http.MethodPost, strings.Replace(wrong, "/?", "/api/"+route+"?", 1)), wrong)
+		}
 	}
 }
 

@@ -15,6 +15,8 @@ import (
 type overview struct {
 	Summary string `json:"summary"`
 	Status  int    `json:"status"`
+	// Rules says which rules files were used.
+	Rules string `json:"rules"`
 	// Problems are the errors and warnings about the input, as the command prints them.
 	Problems  []string `json:"problems,omitempty"`
 	Processes []row    `json:"processes"`
@@ -41,6 +43,7 @@ type result struct {
 	Description string    `json:"description,omitempty"`
 	English     string    `json:"english"`
 	Message     string    `json:"message"`
+	Assumes     []string  `json:"assumes,omitempty"`
 	Findings    []finding `json:"findings,omitempty"`
 	Witness     *run      `json:"witness,omitempty"`
 }
@@ -82,13 +85,16 @@ type step struct {
 // maxText cuts the English of a rule with hundreds of parts.
 const maxText = 1500
 
-func newOverview(r *checker.Report) *overview {
-	o := &overview{Summary: report.Summary(r), Status: r.ExitStatus(), Processes: []row{}}
-	for _, d := range r.Errors {
+func newOverview(r *checker.Report, amount report.Source) *overview {
+	o := &overview{Summary: report.Summary(r), Status: r.ExitStatus(), Rules: report.RulesUsed(r), Processes: []row{}}
+	for i, d := range slices.Concat(r.Errors, r.Warnings) {
+		if amount != report.AllSource {
+			d.Source = ""
+		}
+		if i >= len(r.Errors) {
+			d.Message = "warning: " + d.Message
+		}
 		o.Problems = append(o.Problems, d.Render())
-	}
-	for _, d := range r.Warnings {
-		o.Problems = append(o.Problems, "warning: "+d.Render())
 	}
 	for _, p := range r.Processes {
 		line := row{File: p.File, Name: p.Name, Cells: []cell{}}
@@ -106,6 +112,7 @@ func newCell(r *checker.Result) cell {
 
 func newResult(r *checker.Result) result {
 	view := result{cell: newCell(r), Description: r.Description, English: printable.Short(r.English, maxText), Message: r.Message, Witness: newRun(r.Witness)}
+	view.Assumes = r.Assumes
 	for _, f := range r.Findings {
 		item := finding{Message: f.Message, At: index(f.Activity), File: f.Location.File, Line: f.Location.Line, Run: newRun(f.Counterexample)}
 		if f.Suppression != nil {

@@ -5,14 +5,14 @@ function embedded(id) {
 }
 
 /**
- * Asks the server. A refusal becomes an error with the server's words.
+ * Asks the server. A refusal becomes an error with the server's words. The query carries the token.
  * @param {string} route
  * @param {object} request
  * @param {AbortSignal} [signal]
  */
 export async function ask(route, request, signal) {
   const headers = { "Content-Type": "application/json" };
-  const response = await fetch(`/api/${route}`, { method: "POST", headers, body: JSON.stringify(request), signal });
+  const response = await fetch(`/api/${route}${location.search}`, { method: "POST", headers, body: JSON.stringify(request), signal });
   if (!response.ok) throw new Error((await response.text()).trim());
   return response.json();
 }

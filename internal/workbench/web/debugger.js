@@ -29,6 +29,7 @@ export function resultView(result, stage) {
   return h("div", { class: "grow" }, [
     h("p", {}, [badge(result), " ", result.description]),
     h("p", { class: "english" }, [result.english]),
+    result.assumes && h("div", { id: "assumes", class: "quiet" }, ["This assumes:", h("ul", {}, result.assumes.map((item) => h("li", {}, [item])))]),
     findings.length > 1 && select(options, "0", (i) => show(findings[Number(i)]), { "aria-label": "Finding" }),
     holder,
   ]);

@@ -9,9 +9,10 @@ const pollInterval = 1000;
 export async function main() {
   const problems = h("div", { class: "problems", role: "alert" });
   const summary = h("span", { id: "summary" });
+  const rules = h("span", { id: "rules", class: "quiet" });
   const title = h("span", { class: "title" });
   const page = h("main");
-  document.getElementById("app")?.append(h("header", {}, [h("a", { href: "#", class: "home" }, ["bpelcheck"]), title, summary]), problems, page);
+  document.getElementById("app")?.append(h("header", {}, [h("a", { href: "#", class: "home" }, ["bpelcheck"]), title, rules, summary]), problems, page);
 
   /** @type {Overview | undefined} */
   let overview;
@@ -25,6 +26,7 @@ export async function main() {
     const detail = index < 0 ? undefined : await loadDetail(overview, index);
     if (mine !== turn) return;
     summary.textContent = overview.summary;
+    rules.textContent = rules.title = overview.rules;
     summary.className = overview.status === 0 ? "passed" : "failed";
     put(problems, (overview.problems ?? []).map((text) => h("pre", {}, [text])));
     put(title, detail ? [h("a", { href: "#" }, ["All processes"]), " › ", h("strong", {}, [detail.name]), ` ${detail.file}`] : []);

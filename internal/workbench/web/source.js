@@ -5,11 +5,20 @@ const sourceAround = 300;
 const sourceWidth = 400;
 
 /**
+ * The lines that the page holds of a file, in order, with their numbers.
+ * @param {Detail["sources"][number]} source
+ */
+function numberedLines({ text, tags }) {
+  return Object.entries(text ? { 1: text } : (tags ?? {}))
+    .flatMap(([first, part]) => part.split("\n").map((line, offset) => ({ number: Number(first) + offset, text: line })));
+}
+
+/**
  * The text of a process, with the lines of one activity lit.
  * @param {Detail} detail
  */
 export function sourceView(detail) {
-  const files = detail.sources.map((source) => source.text.split(/\r\n|\r|\n/));
+  const files = detail.sources.map(numberedLines);
   const name = h("div", { class: "bar quiet" });
   const pane = h("div", { class: "code", tabindex: 0 });
 
@@ -18,10 +27,10 @@ export function sourceView(detail) {
     const file = (activity ?? detail.activities[1])?.source ?? 0;
     const line = activity?.line ?? 0;
     const end = activity?.shape === "basic" ? Math.max(line, activity.end ?? 0) : line;
-    const from = Math.max(0, line - sourceAround);
-    name.textContent = detail.sources[file].file + (line ? `, line ${line}` : "");
-    put(pane, files[file].slice(from, line + sourceAround).map((text, offset) => {
-      const number = from + offset + 1;
+    const here = Math.max(0, files[file].findIndex(({ number }) => number >= line));
+    const extent = detail.sources[file].text ? "" : " (--source all includes the whole file)";
+    name.textContent = detail.sources[file].file + (line ? `, line ${line}` : "") + extent;
+    put(pane, files[file].slice(Math.max(0, here - sourceAround), here + sourceAround).map(({ number, text }) => {
       const shown = text.length > sourceWidth ? `${text.slice(0, sourceWidth)}…` : text;
       return h("div", { class: number >= line && number <= end && "lit" }, [h("span", { class: "number" }, [String(number)]), shown]);
     }));

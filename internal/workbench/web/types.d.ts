@@ -6,6 +6,7 @@ type Point = [x: number, y: number];
 interface Overview {
   summary: string;
   status: number;
+  rules: string;
   problems?: string[];
   processes: { file: string; name: string; cells: Cell[] }[];
   live?: boolean;
@@ -23,6 +24,7 @@ interface Result extends Cell {
   description?: string;
   english: string;
   message: string;
+  assumes?: string[];
   findings?: Finding[];
   witness?: Run;
 }
@@ -65,7 +67,7 @@ interface Detail {
   edges?: Edge[];
   lanes?: { name: string; box: Box }[];
   wiring?: string[];
-  sources: { file: string; text: string }[];
+  sources: { file: string; text?: string; tags?: Record<string, string> }[];
   results: Result[];
 }
 

@@ -1,0 +1,48 @@
+package report_test
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/report"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+)
+
+func TestEveryFormatShowsAssumptions(t *testing.T) {
+	const sentence = "The call Pay succeeds."
+	p := &checker.Process{Name: "P", Info: &system.Info{}, Results: []*checker.Result{
+		{Rule: "paid", Verdict: checker.Holds, Locations: []checker.Location{{}}, Assumes: []string{sentence}},
+	}}
+	for _, processes := range [][]*checker.Process{{p}, {p, p, p, p}} {
+		for _, write := range []func(io.Writer, *checker.Report, report.Options) error{report.Text, report.JSON, report.JUnit, report.GitHub} {
+			var out bytes.Buffer
+			require.NoError(t, write(&out, &checker.Report{Processes: processes}, report.Options{}))
+			assert.Contains(t, out.String(), sentence)
+		}
+	}
+}
+
+func TestInterruptionIsAnErrorInJUnit(t *testing.T) {
+	var out bytes.Buffer
+	require.NoError(t, report.JUnit(&out, &checker.Report{Interrupted: true}, report.Options{}))
+	assert.Contains(t, out.String(), `errors="1"`)
+}
+
+func TestPictureOfManyDeadActivities(t *testing.T) {
+	dir := t.TempDir()
+	process := `<process name="P" targetNamespace="urn:t" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable"><sequence>` +
+		strings.Repeat("<if><condition>false()</condition><empty name='Dead'/></if>\n", 100) + "</sequence></process>"
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "p.bpel"), []byte(process), 0o600))
+	require.NoError(t, report.DOTFiles(dir, checker.Check(t.Context(), []string{dir}, checker.Options{})))
+	picture, err := os.ReadFile(filepath.Join(dir, "p.builtin-dead-activity.dot"))
+	require.NoError(t, err)
+	assert.Contains(t, string(picture), "Dead")
+}
