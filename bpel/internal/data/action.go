@@ -1,5 +1,7 @@
 package data
 
+import "math"
+
 // An action gives a term a new value. With only its target set, it forgets the old one.
 type action struct {
 	target *term
@@ -26,6 +28,10 @@ const (
 	someNode                // the value of any of them
 	firstNode               // the value of the first, or ""
 	sum                     // that value as a number, with plus added
+	noNodes                 // nothing, and there is no source
+	noValue                 // what a variable is before its first write, and there is no source
+	ifTrue                  // the value of a test if that is true, and otherwise any
+	ifFalse                 // the same if it is false
 )
 
 // A stage is one copy or message. Its actions all read before any writes.
@@ -59,6 +65,15 @@ func (a *action) value(w world) fact {
 	d := a.target.domain
 	var classes set
 	switch {
+	case a.takes == noNodes:
+		return d.empty()
+	case a.takes == noValue:
+		classes = d.unset(a.target.place.kind())
+	case a.takes == ifTrue || a.takes == ifFalse:
+		classes = d.first(w.get(a.source))
+		if classes.minus(d.where(func(c class) bool { return nonEmpty(c) == (a.takes == ifTrue) })) != "" {
+			return fact{}
+		}
 	case a.source == nil:
 		classes = d.literals(a.literals...)
 	case a.takes == allNodes:
@@ -92,6 +107,17 @@ func (d *domain) literals(texts ...string) (classes set) {
 		classes = classes.or(setOf(d.byText[text]))
 	}
 	return classes
+}
+
+// unset returns the classes of a simple variable that has never been written.
+// The standard raises a fault on reading it. Engines that go on take it as
+// empty, zero or false, or as equal to nothing.
+func (d *domain) unset(k kind) set {
+	return d.where(func(c class) bool {
+		isDefault := k != text && c.text == "0" || k == boolean && c.text == "false"
+		return c.literal && (c.text == "" || isDefault) || !c.literal && math.IsNaN(c.number) ||
+			k != text && c.low < 0 && 0 < c.high
+	}).minus(noNode)
 }
 
 // A draft is a stage under way: what has been read, and what is to be written.
@@ -137,14 +163,14 @@ func (a *action) ways(d draft, most int, shared set) (drafts []draft) {
 		if obeying := a.given.ways(d.world, true, nil); len(obeying) > 0 {
 			cases = obeying
 		}
-	case a.source != nil && shared.has(a.source.id):
+	case a.source != nil && a.takes <= sum && shared.has(a.source.id):
 		if split := a.split(d.world, domain); len(split) > 0 && len(split) <= most {
 			cases = split
 		}
 	}
 	for _, w := range cases {
 		c := change{term: a.target, fact: a.value(w)}
-		if a.takes != sum {
+		if a.takes < sum {
 			c.from = a.source
 		}
 		drafts = append(drafts, draft{w, d.writes}.write(c))

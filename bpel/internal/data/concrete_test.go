@@ -244,6 +244,28 @@ func (a *author) invoke(output string) statement {
 	}}
 }
 
+// unset gives the simple variables what some engine takes them for before a write.
+func (a *author) unset() memory {
+	number := one(a.dice, 0, math.NaN())
+	return memory{"$i": number, "$j": number, "$s": "", "$f": false}
+}
+
+// fill takes most of the simple variables from the parts of an answer.
+func (a *author) fill() statement {
+	names := slices.DeleteFunc([]string{"i", "j", "s", "f"}, func(string) bool { return a.IntN(4) == 0 })
+	xml := ""
+	for _, name := range names {
+		xml += fmt.Sprintf(`<fromPart part="p" toVariable=%q/>`, name)
+	}
+	return statement{`<invoke partnerLink="p" operation="fill"><fromParts>` + xml + "</fromParts></invoke>", func(m memory, step func(string) bool) bool {
+		ok := step("fill") && step("")
+		for _, name := range names {
+			a.arrive(m, name)
+		}
+		return ok
+	}}
+}
+
 func sequence(parts ...statement) statement {
 	xml := "<sequence>\n"
 	for _, p := range parts {

@@ -80,7 +80,7 @@ func (r *reader) reduce(e *xpath.Expr) *formula {
 		return r.formula(e.Args[0]).is(name == "boolean")
 	case len(e.Args) == 1 && (name == "exists" || name == "empty"):
 		if o, ok := r.operand(e.Args[0]); ok && o.kind == nodes {
-			return r.test(o, anyClass).is(name == "exists")
+			return r.present(e.Args[0], o).is(name == "exists")
 		}
 		return nil
 	case len(e.Args) == 2 && textTests[name] != nil:
@@ -92,6 +92,15 @@ func (r *reader) reduce(e *xpath.Expr) *formula {
 		return r.truth(e, o)
 	}
 	return nil
+}
+
+// present is the test for a node. The standard gives a variable or part exactly
+// one, or raises a fault; some engines find none in one that has no value.
+func (r *reader) present(e *xpath.Expr, o operand) *formula {
+	if o.term.single && !o.text {
+		return r.repeated(&xpath.Expr{Kind: xpath.Call, Text: "exists", Args: []*xpath.Expr{e}})
+	}
+	return r.test(o, anyClass)
 }
 
 // textTest decides a search in a text for the literals, and leaves it open for all else.
@@ -116,7 +125,7 @@ func (r *reader) truth(e *xpath.Expr, o operand) *formula {
 	case o.spelled:
 		return always
 	case o.kind == nodes:
-		return r.test(o, anyClass)
+		return r.present(e, o)
 	case o.kind == text:
 		return r.test(o, nonEmpty)
 	case o.kind == boolean:
@@ -250,10 +259,18 @@ func (r *reader) pair(e *xpath.Expr, a operand, relation string, b operand) *for
 			return nil
 		}
 	}
-	numeric := a.kind == number || b.kind == number || !isEquality(relation) && (!r.source.Later || a.kind == numeral || b.kind == numeral)
-	if !numeric && !isEquality(relation) {
+	isNumber := func(o operand) bool { return o.kind == number || o.kind == numeral && !o.cast && !isEquality(relation) }
+	numeric := isNumber(a) || isNumber(b)
+	if !numeric && !isEquality(relation) && r.source.Later {
 		return nil
 	}
 	a.term.join(b.term)
-	return &formula{op: pair, term: a.term, other: b.term, relation: relation, numeric: numeric, args: []*formula{r.opaque(e)}}
+	open := r.opaque(e)
+	if t := open.term; t != nil && numeric && !isEquality(relation) {
+		t.smaller, t.larger = a.term, b.term
+		if relation[0] == '>' {
+			t.smaller, t.larger = b.term, a.term
+		}
+	}
+	return &formula{op: pair, term: a.term, other: b.term, relation: relation, numeric: numeric, args: []*formula{open}}
 }

@@ -46,27 +46,64 @@ func (t *Tracker) copied(x *term, w write) (action, bool) {
 	forget := action{target: x}
 	to, understood := t.target(w)
 	if !understood {
-		if ref := w.copy.To; ref != nil && x.property != "" && ref.Property == x.property && !w.copy.Optional &&
+		if ref := w.copy.To; ref != nil && x.property != "" && ref.Property == x.property && isProperty(ref) && !w.copy.Optional &&
 			t.readerAt(w.node, nil).follows(ref.Variable) {
 			return t.assigned(x, w), true
 		}
 		return forget, true
 	}
 	to.place = t.canonical(to.place)
+	if w.copy.Renames { // the target leaves one path and joins another beside it
+		to.place = to.parent()
+	}
 	switch {
 	case !slices.ContainsFunc(x.reads, to.overlaps):
 		return forget, false
-	case x.place == nil || !to.isPlain() || w.copy.Optional && !to.isWhole():
+	case w.copy.Renames || !to.isPlain() || w.copy.Optional && (!to.isWhole() || t.mayBeSkipped(w)):
+		return forget, true
+	case x.smaller != nil && !w.copy.Optional:
+		return t.compared(x, to.place, w), true
+	case x.place == nil:
 		return forget, true
 	case t.key(*x.place) == t.key(to.place):
 		return t.assigned(x, w), true
 	}
-	if from, ok := t.sourceSelection(w); ok && from.isPlain() && !from.text && !to.text && (!w.copy.Optional || from.isWhole()) {
+	if from, ok := t.sourceSelection(w); ok && from.isPlain() && !from.text && !to.text {
 		if source, ok := x.place.moved(from.place, to.place); ok {
 			return action{target: x, source: t.at(source)}, true
 		}
 	}
 	return forget, true
+}
+
+// isProperty reports whether a reference is to a property or a header as a whole.
+func isProperty(ref *tree.Ref) bool { return ref.Property != "" && ref.Part == "" && ref.Query == nil }
+
+// mayBeSkipped reports whether the source of an optional copy can be missing,
+// which leaves the target as it was. Only a literal is always there.
+func (t *Tracker) mayBeSkipped(w write) bool {
+	from := w.copy.From
+	return from.Literal == nil && (from.Expr == nil || len(from.Expr.Variables) > 0)
+}
+
+// compared returns what a copy to one side of an order does to the order's
+// value: a counter that moves away from the other side cannot change it.
+func (t *Tracker) compared(x *term, to place, w write) action {
+	counter, other, sign := x.smaller, x.larger, 1.0
+	if slices.ContainsFunc(other.reads, to.overlaps) {
+		counter, other, sign = other, counter, -1
+	}
+	if counter.place == nil || t.key(*counter.place) != t.key(to) || slices.ContainsFunc(other.reads, to.overlaps) {
+		return action{target: x}
+	}
+	switch step := t.assigned(counter, w); {
+	case step.takes != sum || step.source != counter:
+		return action{target: x}
+	case sign*step.plus > 0:
+		return action{target: x, source: x, takes: ifFalse}
+	default:
+		return action{target: x, source: x, takes: ifTrue}
+	}
 }
 
 func (t *Tracker) sourceSelection(w write) (selection, bool) {
@@ -90,7 +127,7 @@ func (t *Tracker) assigned(x *term, w write) action {
 	switch {
 	case from.Literal != nil: // engines differ on the space around it
 		return a.ofLiterals(*from.Literal, strings.TrimSpace(*from.Literal))
-	case from.Ref != nil && from.Ref.Property != "" && r.follows(from.Ref.Variable):
+	case from.Ref != nil && isProperty(from.Ref) && r.follows(from.Ref.Variable):
 		o, ok = operand{term: t.propertyOf(from.Ref.Variable, from.Ref.Property)}, true
 	case from.Ref != nil:
 		if s, understood := r.reference(from.Ref); understood {
@@ -103,7 +140,7 @@ func (t *Tracker) assigned(x *term, w write) action {
 	default:
 		o, a.takes, a.plus, ok = r.summand(t.parse(from.Expr))
 	}
-	if !ok || w.copy.Optional && o.term != nil && !o.term.single && !o.cast && a.takes != sum {
+	if !ok {
 		return action{target: x, test: a.test, text: a.text}
 	}
 	return a.ofOperand(o)

@@ -19,6 +19,9 @@ type class struct {
 	literal bool
 	// low and high bound its numbers, and are NaN if it has none.
 	low, high float64
+	// whole marks the integers of a range. They lie in the range's other class
+	// too, and are kept apart only so that a counter cannot jump over an integer.
+	whole bool
 }
 
 // missing is the class of a path that selects no node. It converts like "".
@@ -32,6 +35,8 @@ type domain struct {
 	byText  map[string]int
 	// values are all classes but missing.
 	values set
+	// counts says that its values are added to.
+	counts bool
 	// blocks, unless nil, divide values as coarsely as the tests allow.
 	blocks []set
 }
@@ -73,7 +78,7 @@ func isDisputed(text string) bool {
 // the integers between them apart.
 func newDomain(literals []string, counts bool) *domain {
 	nan := math.NaN()
-	d := &domain{classes: []class{{number: nan, low: nan, high: nan}}, byText: map[string]int{}}
+	d := &domain{classes: []class{{number: nan, low: nan, high: nan}}, byText: map[string]int{}, counts: counts}
 	var points []float64
 	for _, text := range append([]string{""}, literals...) {
 		if n := d.addLiteral(text); !math.IsNaN(n) {
@@ -123,7 +128,7 @@ func (d *domain) addLiteral(text string) float64 {
 	n := toNumber(text)
 	if _, known := d.byText[text]; !known {
 		d.byText[text] = len(d.classes)
-		d.add(class{text, n, true, n, n})
+		d.add(class{text: text, number: n, literal: true, low: n, high: n})
 	}
 	return n
 }
@@ -141,6 +146,9 @@ func (d *domain) addRange(low, high float64) {
 		n = (low + high) / 2
 	}
 	d.add(class{text: toText(n), number: n, low: low, high: high})
+	if d.counts && n == math.Trunc(n) {
+		d.add(class{text: toText(n), number: n, low: low, high: high, whole: true})
+	}
 }
 
 // unused lengthens a text until it is no literal.
@@ -166,7 +174,12 @@ func (d *domain) where(test func(class) bool) set {
 // spelled as XPath spells it. The bounds of a range count, because of rounding.
 func (d *domain) plus(from set, k float64) (sums set) {
 	for i := range from.all() {
-		low, high := d.classes[i].low+k, d.classes[i].high+k
+		low, high := d.classes[i].low, d.classes[i].high
+		whole := d.counts && k == math.Trunc(k) && (d.classes[i].whole || low == high && low == math.Trunc(low))
+		if d.classes[i].whole {
+			low, high = math.Floor(low)+1, math.Ceil(high)-1
+		}
+		low, high = low+k, high+k
 		sums = sums.or(d.where(func(c class) bool {
 			switch {
 			case math.IsNaN(low):
@@ -174,7 +187,7 @@ func (d *domain) plus(from set, k float64) (sums set) {
 			case c.low == c.high:
 				return c.literal && c.text == toText(c.number) && low <= c.number && c.number <= high
 			default:
-				return c.low < high && low < c.high
+				return c.low < high && low < c.high && (c.whole || !whole)
 			}
 		}))
 	}

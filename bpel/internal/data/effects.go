@@ -65,10 +65,14 @@ func (t *Tracker) findEffects() {
 			if !slices.Contains(seen, p.variable) {
 				seen = append(seen, p.variable)
 				t.addWrites(x, p.variable)
+				if p.variable.ErrorOf != nil {
+					t.addError(x, p.variable)
+				}
 			}
 		}
 		if x.place != nil && x.place.isWhole() {
 			t.addCounter(x)
+			t.addUnset(x)
 		}
 	}
 }
@@ -111,6 +115,15 @@ func (t *Tracker) add(n *tree.Node, at int, a action) {
 	a.target.counts = a.target.counts || a.takes == sum && a.plus != 0
 	stages[at] = append(stages[at], a)
 	t.effects[n], t.actions[a.target] = stages, append(t.actions[a.target], a)
+}
+
+// addUnset starts a simple variable with no value, unless it gets one as its scope starts.
+func (t *Tracker) addUnset(x *term) {
+	v, k := x.place.variable, x.place.kind()
+	fromOutside := func(w write) bool { return !v.Scope.Contains(w.node) }
+	if !v.Implicit && v.Init == nil && x.place.part == "" && k != nodes && k != untyped && !slices.ContainsFunc(t.writes[v], fromOutside) {
+		t.add(v.Scope, 0, action{target: x, takes: noValue})
+	}
 }
 
 // addCounter follows the counter of a serial forEach, through a term for its next value.

@@ -87,7 +87,12 @@ func (t *Tracker) movesOf(events []store.Event) (moves []move) {
 			started[e.Node.Children[0]]++
 			moves = append(moves, move{Event: e, forgets: e.Node.Children[0]})
 		}
-		for _, s := range t.effects[e.Node] {
+		stages := t.effects[e.Node]
+		if e.Fails {
+			stages = changedByFault(e.Node, stages)
+			e.Spoils = true
+		}
+		for _, s := range stages {
 			if e.Spoils {
 				s = s.spoiled()
 			}

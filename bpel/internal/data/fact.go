@@ -24,6 +24,18 @@ func (d *domain) exactly(classes set) fact {
 	return fact{one: true, notFirst: d.values.minus(classes).or(noNode)}
 }
 
+// empty is the fact of no node.
+func (d *domain) empty() fact { return fact{notFirst: d.values, none: d.values} }
+
+// or returns what is known if one of two facts is true.
+func (f fact) or(g fact) fact {
+	both := fact{one: f.one && g.one, notFirst: f.notFirst.and(g.notFirst), none: f.none.and(g.none)}
+	if f.some == g.some {
+		both.some = f.some
+	}
+	return both
+}
+
 // first returns the classes that the first node can be in, or missing.
 func (d *domain) first(f fact) set { return d.values.or(noNode).minus(f.notFirst) }
 

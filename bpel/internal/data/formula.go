@@ -3,6 +3,8 @@ package data
 import (
 	"math"
 	"slices"
+	"strings"
+	"time"
 )
 
 // A formula is a condition over terms.
@@ -190,6 +192,9 @@ func (f *formula) pairWays(w world, value bool, buf []world) []world {
 	for range sides {
 		d, known := sides[1].domain, w.get(sides[1])
 		if c, ok := d.only(d.first(known)); ok && known.one && c.literal {
+			if !f.numeric && !isEquality(relation) && math.IsNaN(c.number) {
+				return f.textOrderWays(w, value, buf)
+			}
 			return w.atom(some, sides[0], d.where(func(x class) bool { return f.mayBe(x, relation, c, value) }), value, buf)
 		}
 		sides, relation = [2]*term{sides[1], sides[0]}, mirrored[relation]
@@ -197,10 +202,35 @@ func (f *formula) pairWays(w world, value bool, buf []world) []world {
 	return f.args[0].ways(w, value, buf)
 }
 
+// textOrderWays is for an order with a side that is no number. XPath 1.0 makes
+// that false, and other engines order texts, dates or durations. So it is open,
+// unless the sides are plain dates that are not in that order either.
+func (f *formula) textOrderWays(w world, value bool, buf []world) []world {
+	a, b := w.date(f.term), w.date(f.other)
+	switch {
+	case a == "" || b == "" || compareNumbers(float64(strings.Compare(a, b)), f.relation, 0):
+		return f.args[0].ways(w, value, buf)
+	case value:
+		return buf
+	default:
+		return append(buf, w)
+	}
+}
+
+// date returns the value of a term if that is known to be one date, or else "".
+func (w world) date(t *term) string {
+	c, ok := t.domain.only(t.domain.first(w.get(t)))
+	if _, err := time.Parse(time.DateOnly, c.text); err != nil || !ok || !w.get(t).one {
+		return ""
+	}
+	return c.text
+}
+
 // mayBe compares two values as numbers or, where they may be strings, in
 // whichever way gives the wanted value.
 func (f *formula) mayBe(a class, relation string, b class, wanted bool) bool {
-	if result := compareNumbers(a.number, relation, b.number); f.numeric || result == wanted && !math.IsNaN(b.number) {
+	result := compareNumbers(a.number, relation, b.number)
+	if f.numeric || !isEquality(relation) || result == wanted && !math.IsNaN(b.number) {
 		return result
 	}
 	return (a.text == b.text) == (relation == "=")

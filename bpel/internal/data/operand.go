@@ -118,7 +118,7 @@ func (r *reader) measured(e *xpath.Expr) *formula {
 	case !ok || o.term == nil:
 		return nil
 	case name == "count" && o.kind == nodes:
-		return r.test(o, anyClass)
+		return r.present(e.Args[0], o)
 	case name == "string-length" && o.kind != boolean && o.kind != number && !o.spelled:
 		o.cast = true
 		return r.test(o, nonEmpty)

@@ -139,7 +139,7 @@ func (r *reader) descend(s selection, steps []xpath.Step) selection {
 		}
 	}
 	if slices.ContainsFunc(s.beyond, climbs) {
-		s.place = place{variable: s.variable, part: s.part}
+		s.place = place{variable: s.variable}
 	}
 	return s
 }

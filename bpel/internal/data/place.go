@@ -27,6 +27,13 @@ func (p place) below(steps ...tree.QName) place {
 	return p
 }
 
+// parent returns the place one step up, or a whole variable or part as it is.
+func (p place) parent() place {
+	p.steps = p.steps[:max(0, len(p.steps)-1)]
+	p.rooted = p.rooted && !p.isWhole()
+	return p
+}
+
 // overlaps reports whether a write to one place may change the other.
 func (p place) overlaps(q place) bool {
 	switch {
@@ -68,9 +75,15 @@ func (p place) moved(from, to place) (source place, ok bool) {
 		return p, from.isWhole() && from.part == to.part && a.Message == b.Message && a.Element == b.Element && a.Type == b.Type
 	case !to.isWhole() && p.rooted != to.rooted:
 		return p, false
+	case len(p.steps) > len(to.steps) && strings.HasPrefix(p.steps[len(to.steps)].Local, "@") && !from.isElement():
+		return p, false // a copy of text leaves the target its attributes
 	}
 	source = from.below(p.steps[len(to.steps):]...)
 	return source, len(source.steps) <= maxSteps
+}
+
+func (p place) isElement() bool {
+	return p.kind() == nodes && (p.isWhole() || !strings.HasPrefix(p.steps[len(p.steps)-1].Local, "@"))
 }
 
 // spell writes the place as an expression, with each name as the function has it.

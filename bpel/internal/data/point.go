@@ -88,15 +88,19 @@ func (p *plan) cases(env store.Env, at *point) [][]update {
 	}
 	cases, known := at.known[string(p.key)]
 	if !known {
-		cases = p.distinct(at.live, at.ways(world{before: func(x *term) fact {
-			if cell, stored := p.cell[x]; stored {
-				return p.facts[env.Get(x.home, cell)]
-			}
-			return fact{}
-		}}))
+		cases = p.distinct(at.live, at.ways(p.worldOf(env)))
 		at.known[string(p.key)] = cases
 	}
 	return cases
+}
+
+func (p *plan) worldOf(env store.Env) world {
+	return world{before: func(x *term) fact {
+		if cell, stored := p.cell[x]; stored {
+			return p.facts[env.Get(x.home, cell)]
+		}
+		return fact{}
+	}}
 }
 
 // distinct turns worlds into updates of the live terms, without repeats.

@@ -50,13 +50,12 @@ func TestEveryConcreteRunIsARunOfTheModel(t *testing.T) {
 	runs, refused := 0, 0
 	for seed := range uint64(*cases) {
 		a := newAuthor(seed)
-		program := a.block(0)
+		program := sequence(a.fill(), a.block(0))
 		m := parse(t, declarations, `<receive partnerLink="c" operation="go" variable="in" createInstance="yes"/>`+program.xml)
 		for lying := range 8 {
-			values := memory{}
-			for _, name := range []string{"i", "j", "s", "f", "in", "out"} {
-				a.arrive(values, name)
-			}
+			values := a.unset()
+			a.arrive(values, "in")
+			a.arrive(values, "out")
 			var invoked []string
 			ended := program.run(values, func(name string) bool {
 				if name != "" {

@@ -22,6 +22,8 @@ type term struct {
 	home *tree.Node
 	// loose says that it can change without that cell being in reach.
 	loose bool
+	// smaller and larger, unless nil, are what it compares: it is true if the first is below the second.
+	smaller, larger *term
 	// given, unless nil, holds the value that it has when first received.
 	given *term
 
@@ -113,7 +115,7 @@ func (ts *terms) key(p place) string {
 func (ts *terms) at(p place) *term {
 	return ts.intern(ts.key(p), func() term {
 		p := ts.canonical(p)
-		return term{name: p.String(), place: &p, reads: []place{p}, single: p.isWhole()}
+		return term{name: p.String(), place: &p, reads: []place{p}, single: p.isWhole() && !p.variable.Optional}
 	})
 }
 
@@ -163,6 +165,23 @@ func (ts *terms) divide() {
 		}
 		f.classes = d.where(f.test)
 		d.splitAt(f.classes)
+	}
+	for _, t := range ts.list {
+		if t.leader() == t && t.counts {
+			t.domain.splitByOrder(t.literals)
+		}
+	}
+}
+
+// splitByOrder parts a counter that has passed a literal from one that has not,
+// as far as maxBlocks allows. Only one of them may come to it by counting on.
+func (d *domain) splitByOrder(literals []string) {
+	for _, text := range literals {
+		coarser, n := d.blocks, toNumber(text)
+		d.splitAt(d.where(func(c class) bool { return c.number > n }))
+		if d.blocks == nil {
+			d.blocks = coarser
+		}
 	}
 }
 

@@ -120,7 +120,7 @@ func (a *action) informs(live set) set {
 	switch {
 	case a.received != nil:
 		return reads
-	case a.literals != nil || a.test != nil:
+	case a.literals != nil || a.test != nil || a.takes == noNodes || a.takes == noValue:
 		return reads.and(live).or(setOf(a.target.id))
 	default:
 		return reads.and(live)

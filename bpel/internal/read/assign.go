@@ -21,6 +21,9 @@ func (r *reader) assign(e *source.Element) *tree.Node {
 			r.assignOperation(n, op)
 		}
 	}
+	for i := range n.Copies {
+		n.Copies[i].Validated = yes(e, "validate")
+	}
 	return n
 }
 
@@ -37,18 +40,32 @@ func (r *reader) assignOperation(n *tree.Node, e *source.Element) {
 }
 
 func (r *reader) copy(n *tree.Node, e *source.Element) {
-	c := tree.Copy{From: r.from(e.Child("from")), Optional: isOptional(e) || isOptional(r.root)}
-	n.Clobbers = n.Clobbers || attr(e.Child("from"), "outputVars") != "" // a script of OpenESB
+	c := tree.Copy{From: r.from(e.Child("from")), Optional: isOptional(e) || isOptional(r.root), Renames: yes(e, "keepSrcElementName")}
+	n.Clobbers = n.Clobbers || r.hasSideEffects(e.Child("from"), c.From.Expr)
 	to := e.Child("to")
 	if c.To = r.ref(to); c.To == nil && to != nil && attr(to, "partnerLink") == "" {
 		c.ToExpr = cmp.Or(r.content(to), r.text(to, to.Attr("expression")))
 	}
 	switch {
-	case c.To != nil || c.ToExpr != nil:
+	case c.To != nil || c.ToExpr != nil && len(c.ToExpr.Variables) > 0:
 		n.Copies = append(n.Copies, c)
 	case attr(to, "partnerLink") == "": // the target is left open
 		n.Clobbers = true
 	}
+}
+
+// mutators are Oracle's XPath functions that change a node which they are given.
+var mutators = []string{"appendToList", "copyList", "addChildNode", "mergeChildNodes", "setNodeValue", "setVariableData"}
+
+// hasSideEffects reports whether the source of a copy may write variables: a
+// script, which in OpenESB lists its outputVars, or a call of a mutator.
+func (r *reader) hasSideEffects(from *source.Element, x *tree.Expr) bool {
+	if x == nil {
+		return attr(from, "outputVars") != ""
+	}
+	language := r.language(from)
+	return attr(from, "outputVars") != "" || strings.HasSuffix(language, "js") || strings.Contains(language, "script") ||
+		slices.ContainsFunc(mutators, func(name string) bool { return strings.Contains(x.Text, ":"+name) })
 }
 
 // isOptional reports whether e lets a copy pass whose source is missing.
@@ -89,10 +106,24 @@ func (r *reader) ref(e *source.Element) *tree.Ref {
 	ref := &tree.Ref{Variable: v, Part: attr(e, "part"), Query: r.expression(e, "query"), Property: attr(e, "property")}
 	for _, a := range e.Attrs {
 		if a.Name == "header" || a.Name == "nmProperty" { // what travels beside the parts
-			ref.Property = a.Value
+			ref.Property = a.Name + " " + a.Value
 		}
 	}
+	if path := cmp.Or(attr(e, "expression"), e.Value()); path != "" { // it may select only a piece of the variable
+		ref.Query = openExpr(e, path)
+	}
 	return ref
+}
+
+// targets lists the variables that e may write, whether it names one or holds an expression.
+func (r *reader) targets(e *source.Element) []tree.Ref {
+	refs := r.refs(e, "variable")
+	if x := r.text(e, cmp.Or(attr(e, "expression"), e.Value())); x != nil && refs == nil {
+		for _, name := range slices.Sorted(maps.Keys(x.Variables)) {
+			refs = append(refs, tree.Ref{Variable: x.Variables[name]})
+		}
+	}
+	return refs
 }
 
 func (r *reader) from(e *source.Element) tree.Source {

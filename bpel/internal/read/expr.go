@@ -62,11 +62,7 @@ func (r *reader) text(e *source.Element, text string) *tree.Expr {
 	if text = strings.TrimSpace(text); text == "" {
 		return nil
 	}
-	setting := "expressionLanguage"
-	if e.Name == "query" {
-		setting = "queryLanguage"
-	}
-	language := strings.ToLower(cmp.Or(attr(e, setting), attr(r.root, setting), "xpath"))
+	language := r.language(e)
 	x := &tree.Expr{
 		Text: text, Line: e.Line, Namespace: e.Namespaces.Lookup, Constant: constant(text),
 		Foreign: !strings.Contains(language, "xpath") || text == opaque,
@@ -77,6 +73,15 @@ func (r *reader) text(e *source.Element, text string) *tree.Expr {
 	}
 	r.findVariables(x)
 	return x
+}
+
+// language returns, in lower case, that of the expressions in and on e.
+func (r *reader) language(e *source.Element) string {
+	setting := "expressionLanguage"
+	if e.Name == "query" {
+		setting = "queryLanguage"
+	}
+	return strings.ToLower(cmp.Or(attr(e, setting), e.AttrNS(bpelx, "language"), attr(r.root, setting), "xpath"))
 }
 
 // constant recognises the conditions that designers write for "always" and "never".

@@ -87,6 +87,63 @@ func (r *reader) tibcoFaultVariables(e *source.Element) []tree.Ref {
 	return refs
 }
 
+// tibcoVariables notes the writes that TIBCO's engine makes by itself. It needs the whole tree.
+func (r *reader) tibcoVariables() {
+	if !isTIBCO(r.root) {
+		return
+	}
+	unseen := unseenWrites(r.root)
+	steps := map[string][]*tree.Node{}
+	var catches []*tree.Node
+	for _, n := range r.process.Nodes {
+		if n.Kind == tree.Catch {
+			catches = append(catches, n)
+		} else if !n.Synthetic {
+			steps["_error_"+n.Name] = append(steps["_error_"+n.Name], n)
+		}
+	}
+	for _, n := range r.process.Nodes {
+		for _, v := range n.Variables {
+			v.Optional, v.External = !strings.HasSuffix(v.Type.Space, "/XMLSchema"), v.External || unseen[v.Name]
+			if strings.HasPrefix(v.Name, "_error") {
+				fillOnFailure(v, steps[v.Name], catches)
+			}
+		}
+	}
+}
+
+// fillOnFailure ties _error_NAME to the step of that name. Any other error
+// variable has changed by the time that a handler starts.
+func fillOnFailure(v *tree.Variable, named, catches []*tree.Node) {
+	if len(named) == 1 && named[0].Kind.IsBasic() && v.Scope.Contains(named[0]) {
+		v.ErrorOf = named[0]
+		return
+	}
+	for _, h := range catches {
+		if v.Scope.Contains(h) {
+			h.Writes = append(h.Writes, tree.Ref{Variable: v})
+		}
+	}
+}
+
+// unseenWrites names the variables that change with no write in the tree: the
+// engine's context, the counters of groups, properties that can be updated while
+// a job runs, shared variables, and what a mapping fills for a standard activity.
+func unseenWrites(root *source.Element) map[string]bool {
+	names := map[string]bool{"_processContext": true}
+	changes := func(a source.Attr) bool { return (a.Name == "hotUpdate" || a.Name == "shared") && isYes(a.Value) }
+	for e := range root.Descendants() {
+		names[e.AttrNS(tibex, "counterName")] = true
+		switch {
+		case e.Name == "variable" && slices.ContainsFunc(e.Attrs, changes):
+			names[attr(e, "name")] = true
+		case isStandard(e) && cmp.Or(child(e, tibex, "inputBinding"), child(e, tibex, "inputBindings")) != nil:
+			names[cmp.Or(attr(e, "inputVariable"), attr(e, "variable"), attr(e, "faultVariable"))] = true
+		}
+	}
+	return names
+}
+
 func (r *reader) hasLinkType(l *tree.Link, end *source.Element, linkType, condition string) bool {
 	return r.links[l].declaration.AttrNS(tibex, "linkType") == linkType || end.Child("transitionCondition").Value() == condition
 }

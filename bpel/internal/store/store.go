@@ -41,6 +41,9 @@ type Plan interface {
 	Write(env Env, n *tree.Node, way int)
 	// Spoil forgets what a writer may have changed though it has not succeeded.
 	Spoil(env Env, n *tree.Node)
+	// Fail takes the effects of a fault that leaves a writer: its error variable
+	// is filled, and if it was copying, some of its copies may have been made.
+	Fail(env Env, n *tree.Node, copying bool)
 
 	// Alerts appends the variables that writer n would read before anything
 	// has written them, if it started now.
@@ -59,4 +62,6 @@ type Event struct {
 	Undo bool
 	// Spoils marks a writer that has started, and may never succeed.
 	Spoils bool
+	// Fails marks a basic activity that raises a fault.
+	Fails bool
 }

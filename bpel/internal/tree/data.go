@@ -15,8 +15,13 @@ type Variable struct {
 	// Implicit marks a variable that has a value from the start of its scope:
 	// a counter, a fault's data, an event's message, a parameter.
 	Implicit bool
-	// External marks a variable that is kept in a database, where others can change it.
+	// External marks a variable that can change in ways that the tree does not
+	// show, such as one that is kept in a database.
 	External bool
+	// Optional marks a variable that selects no node while it has no value.
+	Optional bool
+	// ErrorOf, unless nil, is the activity whose failure gives it a value.
+	ErrorOf *Node
 }
 
 // A PartType is the element or the schema type of a message part.
@@ -53,7 +58,8 @@ type Ref struct {
 	Variable *Variable
 	Part     string
 	Query    *Expr // a path below the part or variable, or nil
-	// Property names a property of the variable, which may lie anywhere in it.
+	// Property names a property or a header of the variable, which may lie
+	// anywhere in it. A Query then leads further from there.
 	Property string
 }
 
@@ -72,6 +78,10 @@ type Copy struct {
 	ToExpr *Expr
 	// Optional says that the copy is skipped if its source or target is missing.
 	Optional bool
+	// Renames says that the target takes the name of the source.
+	Renames bool
+	// Validated says that the result is checked, so that the activity can fail after it.
+	Validated bool
 }
 
 // Not returns the opposite, which for Unknown is Unknown.
