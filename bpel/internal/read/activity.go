@@ -24,6 +24,7 @@ func (r *reader) node(kind tree.Kind, e *source.Element) *tree.Node {
 var impliedTags = map[tree.Kind]string{
 	tree.Empty: "empty", tree.Throw: "throw", tree.Rethrow: "rethrow", tree.Sequence: "sequence", tree.If: "if",
 	tree.Pick: "pick", tree.Scope: "scope", tree.Branch: "else", tree.OnAlarm: "onAlarm", tree.Catch: "catch",
+	tree.Flow: "flow", tree.While: "while",
 }
 
 // implied makes a node that is not written, at the place of e.
@@ -38,12 +39,13 @@ func (r *reader) implied(kind tree.Kind, e *source.Element, children ...*tree.No
 
 // activity reads an activity with its links and all that vendors attach to it.
 func (r *reader) activity(e *source.Element) *tree.Node {
-	wrapper := e
+	wrapper, strays := e, len(r.strays)
 	e = r.unwrap(e)
 	outer, calls := r.suppressJoinFailure, r.callsOut
 	r.suppressJoinFailure = inherited(e, "suppressJoinFailure", outer)
 	n := r.bare(e)
 	hidesLinks := n.Kind == tree.Opaque
+	n = r.besideStrays(r.withExpiry(n, e), e, strays)
 	n = r.withSkipCondition(r.withInlineHandlers(r.withAssertions(n, e), e), e)
 	ends := linkEnds(e)
 	if wrapper != e {
@@ -97,7 +99,7 @@ func (r *reader) readerOf(e *source.Element) readFunc {
 	case "invoke":
 		return (*reader).invoke
 	case "assign":
-		return (*reader).assign
+		return (*reader).assignWithStrays
 	case "validate":
 		return (*reader).validate
 	case "wait":
@@ -151,7 +153,16 @@ func (r *reader) body(e *source.Element, parts ...string) *tree.Node {
 	if len(known) == 0 {
 		known, others = others, nil
 	}
+	strays := len(r.strays)
 	r.ignore(others)
+	n := r.inOrder(e, known)
+	if e.Name == "if" { // they may be further arms
+		return n
+	}
+	return r.besideStrays(n, e, strays)
+}
+
+func (r *reader) inOrder(e *source.Element, known []*source.Element) *tree.Node {
 	switch len(known) {
 	case 0:
 		return r.implied(tree.Empty, e)
@@ -178,6 +189,14 @@ func (r *reader) activities(e *source.Element, children []*source.Element) []*tr
 func (r *reader) leaf(kind tree.Kind, e *source.Element, parts ...string) *tree.Node {
 	r.ignore(r.contents(e, parts...))
 	return r.node(kind, e)
+}
+
+// assignWithStrays keeps the activities within an assign's unknown operations.
+func (r *reader) assignWithStrays(e *source.Element) *tree.Node {
+	r.ignore(slices.DeleteFunc(r.contents(e, "copy"), func(c *source.Element) bool {
+		return !r.isActivity(c) && len(r.activitiesWithin(c)) == 0
+	}))
+	return r.assign(e)
 }
 
 func (r *reader) empty(e *source.Element) *tree.Node {

@@ -28,8 +28,11 @@ func assertionsOf(e *source.Element, when string) []*source.Element {
 // assert reads an assertion as a choice between going on and a fault.
 func (r *reader) assert(e *source.Element) *tree.Node {
 	cond := cmp.Or(r.expression(e, "expression"), r.text(e, e.Value()), openExpr(e, "(no condition)"))
-	fault := cmp.Or(faultName(e), oracleFault("assertFailure"))
-	n := r.either(e, cond, r.implied(tree.Empty, e), r.raise(e, fault))
+	failure := r.raise(e, cmp.Or(faultName(e), oracleFault("assertFailure")))
+	if faultName(e).Local == "" && e.Name != "assert" { // Oracle documents both names
+		failure = r.anyOf(e, failure, r.raise(e, oracleFault(e.Name+"Failure")))
+	}
+	n := r.either(e, cond, r.implied(tree.Empty, e), failure)
 	n.Tag, n.Name, n.Synthetic = e.Name, attr(e, "name"), false
 	return n
 }

@@ -16,6 +16,9 @@ type compensation struct {
 
 func (r *reader) rethrow(e *source.Element) *tree.Node {
 	if r.handled == nil || r.handler != tree.Catch {
+		if r.inExtension { // which may be a handler
+			return r.openStep(e)
+		}
 		r.fail(e, codeMisplaced, "<rethrow> can stand only in a <catch> or <catchAll>")
 	}
 	return r.leaf(tree.Rethrow, e)
@@ -24,6 +27,8 @@ func (r *reader) rethrow(e *source.Element) *tree.Node {
 func (r *reader) compensate(e *source.Element) *tree.Node {
 	n := r.leaf(tree.Compensate, e)
 	switch target := cmp.Or(attr(e, "target"), attr(e, "scope")); {
+	case r.handled == nil && r.inExtension: // which may be a handler
+		return r.implied(tree.Sequence, e, r.openStep(e), r.again(e, r.scope.node))
 	case r.handled == nil:
 		r.fail(e, codeMisplaced, "<%s> can stand only in a fault, compensation or termination handler", e.Name)
 	case target != "":

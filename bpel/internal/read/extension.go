@@ -45,15 +45,16 @@ func vendorReader(e *source.Element) readFunc {
 var remarks = map[string][]string{
 	bpelx: {
 		"annotation", "skipCondition", "inlineSubProcess", "for", "until", "toProperties", "fromProperties",
-		"inputProperty", "outputProperty", "property", "preAssert", "postAssert", "preAsserts", "postAsserts",
+		"conversationId", "inputProperty", "outputProperty", "property", "preAssert", "postAssert", "preAsserts", "postAsserts",
 	},
 	tibex: {
 		"Types", "ProcessInfo", "ProcessInterface", "ProcessTemplateConfigurations", "NamespaceRegistry",
-		"DesignExpression", "inputBinding", "inputBindings",
+		"DesignExpression", "VariableDescriptor", "inputBinding", "inputBindings",
 	},
 	wpc: {
 		"description", "documentation", "customProperty", "javaGlobals", "input", "output", "script", "task", "staff",
 		"adminTask", "activityAdminTask", "annotation", "timeout", "queryProperties", "customClientSettings",
+		"expiration",
 	},
 }
 
@@ -91,27 +92,6 @@ func (r *reader) extensions(root *source.Element) {
 		if yes(e, "mustUnderstand") && !known {
 			r.gap(e, "extension "+space, "the extension %q must be understood, and is not", space)
 		}
-	}
-}
-
-// unknown reads an activity that is not understood.
-func (r *reader) unknown(e *source.Element) *tree.Node {
-	r.gap(e, "activity "+e.Space+" "+e.Name+" "+attr(e, "name"),
-		"%s is not understood; it is modelled as one step that may fail and may write any variable", describeElement(e))
-	return r.openStep(e)
-}
-
-func (r *reader) openStep(e *source.Element) *tree.Node {
-	n := r.node(tree.Opaque, e)
-	n.Clobbers = true
-	r.callsOut++
-	return n
-}
-
-// ignore reports elements that are left out of the model.
-func (r *reader) ignore(elements []*source.Element) {
-	for _, e := range elements {
-		r.gap(e, "element "+e.Space+" "+e.Name, "%s is not understood within <%s>, and is left out", describeElement(e), e.Parent.Name)
 	}
 }
 

@@ -132,6 +132,9 @@ func (r *reader) claim(end *source.Element) *tree.Link {
 	name := attr(end, "linkName")
 	l := r.linked[name]
 	site := r.links[l]
+	if site == nil && r.inExtension { // see withHiddenLinks
+		return nil
+	}
 	if site == nil {
 		r.fail(end, codeUndeclared, "the link %q is not declared in any flow around this activity", name)
 		return nil

@@ -55,7 +55,7 @@ func (r *reader) message(e *source.Element, mine bool) *tree.Message {
 	if event := wsdl.Resolve(e, e.AttrNS(bpelx, "eventName")); event.Local != "" {
 		return r.event(e, event.Local)
 	}
-	partner, operation := cmp.Or(attr(e, "partnerLink"), attr(e, "partner")), attr(e, "operation")
+	partner, operation := cmp.Or(attr(e, "partnerLink"), attr(e, "partner")), operationOf(e)
 	if partner == "" || operation == "" {
 		if r.root.Space != bpelAbstract {
 			r.fail(e, codeInvalid, "<%s> needs a partnerLink and an operation", e.Name)
@@ -71,10 +71,15 @@ func (r *reader) message(e *source.Element, mine bool) *tree.Message {
 	r.correlate(m, e)
 	if op := cmp.Or(r.library.Operation(port, operation), r.library.Operation(m.PortType, operation)); op != nil {
 		r.describe(m, op)
-	} else if partner != opaque && operation != opaque && !r.said[missingSpace+m.PortType.Space] && !r.said[missingSpace+m.Partner.Type.Space] {
+	} else if attr(e, "operation") != "" && partner != opaque && operation != opaque && !r.said[missingSpace+m.PortType.Space] && !r.said[missingSpace+m.Partner.Type.Space] {
 		r.gap(e, "partner link "+partner, "no WSDL was found for %s.%s, so the faults that it declares are not known", partner, operation)
 	}
 	return m
+}
+
+// operationOf returns the operation of e. Oracle's REST activities have a method in its place.
+func operationOf(e *source.Element) string {
+	return cmp.Or(attr(e, "operation"), strings.TrimSpace(e.AttrNS(bpelx, "method")))
 }
 
 // event makes the message of something that is published or awaited by name.
@@ -109,12 +114,13 @@ func (r *reader) correlate(m *tree.Message, e *source.Element) {
 
 func (r *reader) receive(e *source.Element) *tree.Node {
 	n := r.leaf(tree.Receive, e, messageParts...)
-	if r.task != nil && attr(e, "operation") == "onTaskCompleted" {
+	if r.endsTask(e) {
+		n.Aliases = append(n.Aliases, attr(e, "partnerLink")+".onTaskCompleted")
 		n.Kind, n.Writes = tree.Wait, r.received(e, "variable")
 		return n
 	}
 	r.takeMessage(n, e, yes(e, "createInstance"))
-	return r.withTimeout(n, e)
+	return n
 }
 
 // takeMessage makes n take the message that e describes.
@@ -142,14 +148,27 @@ func (r *reader) invoke(e *source.Element) *tree.Node {
 	n.Writes = r.received(e, "outputVariable", "outputContainer")
 	r.callsOut++
 	if callee := cmp.Or(ibmTask(e), r.patternCall(e)); callee != nil {
-		n.Kind, n.Callee = tree.Call, callee
+		n.Kind, n.Callee, n.Faults = tree.Call, callee, r.declaredFaults(e)
 		return n
 	}
 	n.Message = r.message(e, false)
 	if !n.Message.Declared {
-		n.Message.TwoWay = attr(e, "outputVariable") != "" || cmp.Or(e.Child("fromParts"), e.Child("output").Child("parameter")) != nil
+		n.Message.TwoWay = attr(e, "outputVariable") != "" || e.AttrNS(bpelx, "method") != "" || cmp.Or(e.Child("fromParts"), e.Child("output").Child("parameter")) != nil
 	}
 	return n
+}
+
+// declaredFaults lists the faults of the operation behind a call, if its WSDL is found.
+func (r *reader) declaredFaults(e *source.Element) []tree.Fault {
+	port := wsdl.QName(e, "portType")
+	if pl := r.partners[attr(e, "partnerLink")]; pl != nil {
+		port = cmp.Or(pl.PartnerPort, port)
+	}
+	var m tree.Message
+	if op := r.library.Operation(port, attr(e, "operation")); op != nil {
+		r.describe(&m, op)
+	}
+	return m.Faults
 }
 
 // sent lists the variables that go into a message.

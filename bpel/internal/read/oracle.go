@@ -46,7 +46,7 @@ func oracleReader(name string) readFunc {
 func (r *reader) flowN(e *source.Element) *tree.Node {
 	n := r.node(tree.ForEach, e)
 	n.Each = &tree.Each{Parallel: true, Start: r.text(e, "1"), Final: r.text(e, e.Attr("N"))}
-	return r.withRounds(n, e)
+	return r.withoutRounds(r.withRounds(n, e), e)
 }
 
 func (r *reader) receiveSignal(e *source.Element) *tree.Node {
@@ -82,25 +82,18 @@ func (r *reader) withSkipCondition(n *tree.Node, e *source.Element) *tree.Node {
 	return choice
 }
 
-// withTimeout turns a receive that can expire into a pick.
-func (r *reader) withTimeout(n *tree.Node, e *source.Element) *tree.Node {
-	deadline := cmp.Or(r.setting(e, "for"), r.setting(e, "until"))
-	if deadline == nil || n.Message.CreateInstance {
-		return n
-	}
-	n.Kind, n.Children = tree.OnMessage, []*tree.Node{r.implied(tree.Empty, e)}
-	alarm := r.implied(tree.OnAlarm, e, r.raise(e, oracleFault("timeout")))
-	alarm.Exprs = []*tree.Expr{deadline}
-	pick := r.implied(tree.Pick, e, n, alarm)
-	pick.Tag = "timeout"
-	return pick
-}
-
 // raise makes a throw that is not written.
 func (r *reader) raise(e *source.Element, fault tree.QName) *tree.Node {
 	n := r.implied(tree.Throw, e)
-	n.Fault = &tree.Fault{Name: fault}
+	n.Fault = new(tree.Fault)
+	*n.Fault = engineFault(fault)
 	return n
+}
+
+// engineFault returns a fault that an engine raises. A vendor's own has data, of
+// a type that any handler may ask for.
+func engineFault(name tree.QName) tree.Fault {
+	return tree.Fault{Name: name, HasData: name.Space != tree.Control && name.Space != tree.Standard}
 }
 
 // catch makes a handler that is not written.
@@ -126,30 +119,13 @@ func (r *reader) oracleHeaders(e *source.Element) []tree.Ref {
 	return refs
 }
 
-var oraclePatterns = map[string]string{"bpelx:workflow": humanTask, "bpelx:email": "email", "bpelx:decide": "decide"}
-
-// oraclePattern returns what a scope calls, if the designer shows it as one step.
-func oraclePattern(scope *source.Element) *tree.Callee {
-	pattern := child(scope, bpelx, "annotation").Child("pattern")
-	if kind := oraclePatterns[attr(pattern, "patternName")]; kind != "" {
-		return calleeOf(attr(scope, "name"), kind)
-	}
-	return nil
-}
-
-// patternCall returns the call that an invoke makes for the scope around it, or nil.
-func (r *reader) patternCall(e *source.Element) *tree.Callee {
-	if r.task == nil || slices.Contains(r.task.Names, humanTask) && attr(e, "operation") != "initiateTask" {
-		return nil
-	}
-	return r.task
-}
-
 // oracleThrow gives the faults replay and rollback their meaning.
 func (r *reader) oracleThrow(n *tree.Node, e *source.Element) *tree.Node {
 	switch n.Fault.Name {
 	case oracleFault("replay"):
-		r.restart(e, "", n.Fault.Name)
+		if !r.restart("", n.Fault.Name) {
+			return r.anyOf(e, n, r.replayProcess(e))
+		}
 	case oracleFault("rollback"):
 		if !r.guarded {
 			break
@@ -164,8 +140,8 @@ func (r *reader) oracleThrow(n *tree.Node, e *source.Element) *tree.Node {
 
 func (r *reader) replay(e *source.Element) *tree.Node {
 	jump := tree.QName{Space: tree.Control, Local: "replay " + strconv.Itoa(e.Line) + ":" + strconv.Itoa(e.Column)}
-	if !r.restart(e, attr(e, "scope"), jump) {
-		return r.openStep(e)
+	if !r.restart(attr(e, "scope"), jump) {
+		return r.implied(tree.Sequence, e, r.openStep(e), r.replayProcess(e))
 	}
 	n := r.node(tree.Throw, e)
 	n.Fault = &tree.Fault{Name: jump}
@@ -173,7 +149,7 @@ func (r *reader) replay(e *source.Element) *tree.Node {
 }
 
 // restart makes a fault run the named scope again, or else the innermost.
-func (r *reader) restart(e *source.Element, name string, fault tree.QName) bool {
+func (r *reader) restart(name string, fault tree.QName) bool {
 	for s := r.scope; s.outer != nil; s = s.outer {
 		if !s.node.Synthetic && (name == "" || s.node.Name == name) {
 			if !slices.Contains(s.restarts, fault) {
@@ -182,8 +158,13 @@ func (r *reader) restart(e *source.Element, name string, fault tree.QName) bool 
 			return true
 		}
 	}
-	r.gap(e, "replay "+name, "the scope to replay does not lie around this activity, so the replay is not modelled")
 	return false
+}
+
+// replayProcess stands for a replay whose scope is the process, or is not known.
+func (r *reader) replayProcess(e *source.Element) *tree.Node {
+	r.gap(e, "replay "+attr(e, "scope"), "the scope to replay does not lie around this activity; any step of the process can follow")
+	return r.again(e, r.process.Root)
 }
 
 // withRestarts puts a scope that is replayed into one that starts it again. It

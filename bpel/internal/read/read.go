@@ -8,6 +8,7 @@ package read
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
@@ -104,7 +105,8 @@ type reader struct {
 	compensations []compensation
 	links         map[*tree.Link]*linkSite
 
-	callsOut int // the invokes and calls read so far
+	strays   []*tree.Node // see ignore
+	callsOut int          // the invokes and calls read so far
 	mistakes source.List
 	said     map[string]bool
 }
@@ -120,7 +122,9 @@ type context struct {
 	// guarded says that some enclosing scope has a catchAll.
 	guarded bool
 	// task is the vendor pattern that an enclosing scope stands for, if any.
-	task                                     *tree.Callee
+	task *patternScope
+	// inExtension says that an extension which is not understood lies around it.
+	inExtension                              bool
 	suppressJoinFailure, exitOnStandardFault bool
 }
 
@@ -132,8 +136,8 @@ func newReader(root *source.Element, opts Options) *reader {
 			Legacy: root.Space == bpel11 || root.Space == bpel10, EngineFaults: oracleEngineFaults,
 		},
 		root: root, library: wsdl.NewLibrary(path, opts.Root, opts.Map, &cache.files),
-		preset: root.Space == bpelAbstract || yes(root, "abstractProcess") || isSubprocessFile(root) || isTIBCO(root),
-		names:  &names{}, links: map[*tree.Link]*linkSite{}, said: map[string]bool{},
+		preset: isFragment(root) || isTIBCO(root),
+		names:  &names{}, links: map[*tree.Link]*linkSite{}, said: map[string]bool{}, subprocesses: newSubprocesses(),
 	}
 }
 
@@ -153,10 +157,23 @@ func (r *reader) read(root *source.Element) {
 	if len(r.mistakes) > 0 {
 		return
 	}
+	r.fillRepetitions()
 	p.Index()
+	p.Unstartable = !isFragment(root) && waitsInVain(p.Nodes)
 	r.pairMessages()
 	r.aimCompensations()
 	r.verifyLinks()
+}
+
+// isFragment reports whether the file is not meant to run by itself.
+func isFragment(root *source.Element) bool {
+	return root.Space == bpelAbstract || yes(root, "abstractProcess") || isSubprocessFile(root)
+}
+
+// waitsInVain reports whether messages are awaited, and none creates an instance.
+func waitsInVain(nodes []*tree.Node) bool {
+	return slices.ContainsFunc(nodes, func(n *tree.Node) bool { return n.Kind == tree.Receive || n.Kind == tree.OnMessage }) &&
+		!slices.ContainsFunc(nodes, func(n *tree.Node) bool { return n.Message != nil && n.Message.CreateInstance })
 }
 
 // isStandard reports whether e belongs to BPEL itself. No extension can lack a
@@ -178,6 +195,14 @@ func (r *reader) gap(e *source.Element, key, format string, args ...any) {
 	if r.first(key) {
 		gap := system.Gap{File: e.File.Path, Line: e.Line, Key: key, Message: fmt.Sprintf(format, args...)}
 		r.process.Gaps = append(r.process.Gaps, gap)
+	}
+}
+
+// missing records that a file which would add steps could not be used.
+func (r *reader) missing(e *source.Element, file, key, format string, args ...any) {
+	if !r.said[key] {
+		r.gap(e, key, format, args...)
+		r.process.Gaps[len(r.process.Gaps)-1].Missing = file
 	}
 }
 

@@ -14,6 +14,9 @@ type openScope struct {
 	depth int
 	// restarts are the faults on which it runs again from its start.
 	restarts []tree.QName
+	// element is set if it declares inline subprocesses, which see these names.
+	element *source.Element
+	names   *names
 }
 
 var scopeParts = []string{
@@ -52,22 +55,33 @@ func (r *reader) fillScope(n *tree.Node, e *source.Element, declared func(scope 
 		if declared != nil {
 			declared(n)
 		}
-		if e == r.root {
-			r.noteSubprocesses(e)
-		}
+		r.noteSubprocesses(e)
 		faultHandlers, guarded := r.only(e, "faultHandlers"), r.guarded
 		r.guarded = guarded || faultHandlers.Child("catchAll") != nil
 		n.Children = []*tree.Node{r.body(e, scopeParts...)}
+		strays := len(r.strays)
 		events := r.eventHandlers(r.only(e, "eventHandlers"))
+		n.Children[0] = r.besideStrays(n.Children[0], e, strays)
 		r.guarded, r.task = guarded, nil
 		if faultHandlers != nil {
 			r.ignore(r.contents(faultHandlers, "catch", "catchAll"))
+			n.Children[0] = r.caughtByStrays(n.Children[0], faultHandlers, strays)
 			r.addCatches(n, faultHandlers)
 		}
 		n.Children = append(n.Children, events...)
 		r.addHandler(n, tree.CompensationHandler, r.only(e, "compensationHandler"))
 		r.addHandler(n, tree.TerminationHandler, r.only(e, "terminationHandler"))
 	})
+}
+
+// caughtByStrays takes the strays after the first mark ones for fault handlers,
+// which may take any fault of the body, and may pass it on.
+func (r *reader) caughtByStrays(body *tree.Node, e *source.Element, mark int) *tree.Node {
+	if len(r.strays) == mark {
+		return body
+	}
+	handler := r.implied(tree.Sequence, e, r.anyOf(e, r.takeStrays(mark)...), r.anyOf(e, r.implied(tree.Empty, e), r.implied(tree.Rethrow, e)))
+	return r.implied(tree.Scope, e, body, r.catchAll(e, handler))
 }
 
 // bodyScope reads the activity of a forEach or an event handler as a Scope,

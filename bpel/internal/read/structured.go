@@ -1,8 +1,6 @@
 package read
 
 import (
-	"cmp"
-
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 )
@@ -46,15 +44,21 @@ func (r *reader) flow(e *source.Element) *tree.Node {
 }
 
 func (r *reader) ifElse(e *source.Element) *tree.Node {
-	n := r.node(tree.If, e)
+	n, strays := r.node(tree.If, e), len(r.strays)
 	first := r.branch(e, "elseif", "else")
 	first.Name, first.Aliases, first.Tag = "", nil, "then"
 	n.Children = []*tree.Node{first}
-	return r.withArms(n, e, "elseif", "else")
+	return r.orStrays(r.withArms(n, e, "elseif", "else"), e, strays)
 }
 
 func (r *reader) switchCase(e *source.Element) *tree.Node {
-	return r.withArms(r.leaf(tree.If, e, "case", "otherwise"), e, "case", "otherwise")
+	strays := len(r.strays)
+	return r.orStrays(r.withArms(r.leaf(tree.If, e, "case", "otherwise"), e, "case", "otherwise"), e, strays)
+}
+
+// orStrays takes the strays after the first mark ones for further arms of a choice.
+func (r *reader) orStrays(choice *tree.Node, e *source.Element, mark int) *tree.Node {
+	return r.anyOf(e, append(r.takeStrays(mark), choice)...)
 }
 
 // withArms adds the conditional arms of a choice, and the one that is left.
@@ -107,13 +111,19 @@ func (r *reader) either(e *source.Element, cond *tree.Expr, ifTrue, ifFalse *tre
 }
 
 func (r *reader) pick(e *source.Element) *tree.Node {
+	strays := len(r.strays)
 	n := r.leaf(tree.Pick, e, "onMessage", "onAlarm")
+	var timeouts []*tree.Node
 	for c := range e.All("onMessage") {
 		arm := r.node(tree.OnMessage, c)
 		r.takeMessage(arm, c, yes(e, "createInstance"))
 		arm.Children = []*tree.Node{r.afterAssertions(c, r.body(c, messageParts...))}
 		n.Children = append(n.Children, arm)
+		if deadline, fault := r.expiry(c); deadline != nil && !arm.Message.CreateInstance {
+			timeouts = append(timeouts, r.alarm(c, deadline, fault))
+		}
 	}
+	n.Children = append(n.Children, timeouts...)
 	for c := range e.All("onAlarm") {
 		arm := r.node(tree.OnAlarm, c)
 		arm.Exprs = r.deadlines(c)
@@ -123,7 +133,7 @@ func (r *reader) pick(e *source.Element) *tree.Node {
 	if len(n.Children) == 0 {
 		r.fail(e, codeInvalid, "<pick> needs an <onMessage>")
 	}
-	return n
+	return r.orStrays(n, e, strays)
 }
 
 var alarmParts = []string{"for", "until", "repeatEvery"}
@@ -142,32 +152,3 @@ func (r *reader) loop(e *source.Element) *tree.Node {
 	n.Children = []*tree.Node{r.body(e, "condition")}
 	return n
 }
-
-func (r *reader) forEach(e *source.Element) *tree.Node {
-	n := r.node(tree.ForEach, e)
-	completion := e.Child("completionCondition")
-	branches := completion.Child("branches")
-	n.Each = &tree.Each{
-		Parallel: yes(e, "parallel"),
-		Start:    r.expression(e, "startCounterValue"), Final: r.expression(e, "finalCounterValue"),
-		Branches:       r.expression(completion, "branches"),
-		SuccessfulOnly: yes(branches, "successfulBranchesOnly") || yes(branches, "countCompletedBranchesOnly"),
-	}
-	return r.withRounds(n, e, "startCounterValue", "finalCounterValue", "completionCondition")
-}
-
-// withRounds gives a ForEach its scope, which declares the counter.
-func (r *reader) withRounds(n *tree.Node, e *source.Element, parts ...string) *tree.Node {
-	n.Children = []*tree.Node{r.bodyScope(e, parts, func(scope *tree.Node) {
-		if n.Each.Parallel {
-			r.declareDefaultExchange(scope)
-		}
-		if name := cmp.Or(attr(e, "counterName"), attr(e, "indexVariable")); name != "" {
-			n.Each.Counter = &tree.Variable{Name: name, Line: e.Line, Type: counterType, Implicit: true}
-			r.declareVariable(scope, n.Each.Counter)
-		}
-	})}
-	return n
-}
-
-var counterType = tree.QName{Space: "http://www.w3.org/2001/XMLSchema", Local: "unsignedInt"}

@@ -3,6 +3,7 @@ package read
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/wsdl"
@@ -10,7 +11,7 @@ import (
 )
 
 const (
-	// maxRecursion is how many calls of one subprocess are followed within each other.
+	// maxRecursion is how many calls of one subprocess are copied within each other.
 	maxRecursion = 2
 	// maxInlined stops subprocesses that call each other from multiplying out
 	// of memory. It counts nodes, of which real processes have under a thousand.
@@ -19,29 +20,43 @@ const (
 
 // subprocesses is what it takes to copy Oracle's subprocesses into their callers.
 type subprocesses struct {
-	inline map[string]*source.Element
-	// global are the names of the process, which inline subprocesses see.
-	global names
-	// files are the subprocesses beside the process, or nil until one is needed.
-	files   map[string]*source.Element
-	active  map[*source.Element]int
-	built   int // nodes made so far
-	ceiling int // the value of built at which copying stops, once it has begun
+	// files are the subprocesses that have been looked for, or nil where none was found.
+	files  map[tree.QName]*source.Element
+	parsed map[string]*source.Element // by path
+	// active are the scopes that are being filled with each subprocess, outermost first.
+	active      map[*source.Element][]*tree.Node
+	repetitions []repetition
+	built       int // nodes made so far
+	ceiling     int // the value of built at which copying stops, once it has begun
+}
+
+func newSubprocesses() subprocesses {
+	return subprocesses{
+		files: map[tree.QName]*source.Element{}, parsed: map[string]*source.Element{}, active: map[*source.Element][]*tree.Node{},
+	}
 }
 
 func isSubprocessFile(root *source.Element) bool {
 	return root.Space == bpelx && root.Name == "subProcess"
 }
 
-// noteSubprocesses is called once the process has made its declarations.
-func (r *reader) noteSubprocesses(root *source.Element) {
-	r.inline, r.active = map[string]*source.Element{}, map[*source.Element]int{}
-	for e := range root.All("inlineSubProcess") {
-		r.inline[attr(e, "name")] = e
+// noteSubprocesses is called once a scope has made its declarations.
+func (r *reader) noteSubprocesses(e *source.Element) {
+	if e.Child("inlineSubProcess") != nil {
+		r.scope.element, r.scope.names = e, r.copyNames()
 	}
-	if len(r.inline) > 0 {
-		r.global = *r.copyNames()
+}
+
+// inlineSubprocess returns the one that a call names, or nil, and the names that it sees.
+func (r *reader) inlineSubprocess(call *source.Element, name string) (*source.Element, *names) {
+	for s := r.scope; s != nil; s = s.outer {
+		for e := range s.element.All("inlineSubProcess") {
+			if e.File == call.File && attr(e, "name") == name {
+				return e, s.names
+			}
+		}
 	}
+	return nil, nil
 }
 
 func (n *names) copyNames() *names {
@@ -51,59 +66,120 @@ func (n *names) copyNames() *names {
 	}
 }
 
-// subprocessFile returns the subprocess of that name beside the process, or nil.
-func (r *reader) subprocessFile(name string) *source.Element {
-	if r.files == nil {
-		r.files = map[string]*source.Element{}
-		for _, path := range r.library.Beside(".sbpel") {
-			// One that cannot be read is reported as missing, where it is called.
-			if root, err := source.ReadXML(path, source.XMLOptions{}); err == nil && isSubprocessFile(root) {
-				r.files[attr(root, "name")] = root
-			}
+// subprocessFile returns the subprocess that a call names, or nil. One beside the
+// process comes before those elsewhere in its project.
+func (r *reader) subprocessFile(name tree.QName) *source.Element {
+	root, known := r.files[name]
+	if !known {
+		if root = r.subprocessAmong(r.library.Beside(".sbpel"), name); root == nil {
+			root = r.subprocessAmong(r.library.InProject(".sbpel"), name)
+		}
+		r.files[name] = root
+	}
+	return root
+}
+
+// subprocessAmong returns nil unless exactly one file fits. The namespace only
+// chooses among several, since designers leave out the prefix.
+func (r *reader) subprocessAmong(paths []string, name tree.QName) *source.Element {
+	var found []*source.Element
+	for _, path := range paths {
+		if _, known := r.parsed[path]; !known {
+			r.parsed[path], _ = source.ReadXML(path, source.XMLOptions{}) // reported as missing, where it is called
+		}
+		if root := r.parsed[path]; root != nil && isSubprocessFile(root) && attr(root, "name") == name.Local {
+			found = append(found, root)
 		}
 	}
-	return r.files[name]
+	if len(found) > 1 {
+		found = slices.DeleteFunc(found, func(root *source.Element) bool { return attr(root, "targetNamespace") != name.Space })
+	}
+	if len(found) != 1 {
+		return nil
+	}
+	return found[0]
 }
 
 // callSubprocess reads a call as a scope that holds a copy of the subprocess.
 func (r *reader) callSubprocess(e *source.Element) *tree.Node {
 	target := wsdl.QName(e, "target").Local
-	callee, visible := r.inline[target], &r.global
+	callee, visible := r.inlineSubprocess(e, target)
 	if callee == nil {
-		callee, visible = r.subprocessFile(target), &names{}
+		callee, visible = r.subprocessFile(wsdl.QName(e, "target")), &names{}
 	}
 	if r.ceiling == 0 {
 		r.ceiling = r.built + maxInlined
 	}
 	switch {
 	case callee == nil:
-		r.gap(e, "subprocess "+target, "the subprocess %q was not found or cannot be read; it is modelled as one call", target)
+		r.missing(e, target+".sbpel", "subprocess "+target, "the subprocess %q was not found in the project, is there twice, or cannot be read; its steps are not known", target)
 		n := r.call(e, target, "subProcess")
 		n.Clobbers = true
 		return n
 	case r.built > r.ceiling:
-		r.gap(e, "subprocess limit", "subprocesses add up to more than %d activities; further calls are modelled as one step each", maxInlined)
-		fallthrough
-	case r.active[callee] >= maxRecursion:
-		n := r.openStep(e)
-		n.Cutoff = true
-		return n
-	}
-	if isSubprocessFile(callee) {
-		r.imports(callee)
+		return r.tooLarge(e)
 	}
 	n := r.node(tree.Scope, e)
 	if !slices.Contains(append(n.Aliases, n.Name), target) {
 		n.Aliases = append(n.Aliases, target)
 	}
+	if copies := r.active[callee]; len(copies) >= maxRecursion {
+		n.Children = []*tree.Node{r.again(e, copies[0])}
+		return n
+	}
+	if isSubprocessFile(callee) {
+		r.imports(callee)
+	}
 	pass := r.parameters(e)
 	callerNames, callerContext := r.names, r.context
 	r.names, r.handled, r.task = visible.copyNames(), nil, nil
-	r.active[callee]++
+	r.active[callee] = append(r.active[callee], n)
 	open := r.fillScope(n, callee, pass)
-	r.active[callee]--
+	r.active[callee] = r.active[callee][:len(r.active[callee])-1]
 	r.names, r.context = callerNames, callerContext
 	return r.withRestarts(open, e)
+}
+
+// tooLarge stands for steps that there is no room to copy.
+func (r *reader) tooLarge(e *source.Element) *tree.Node {
+	r.missing(e, "the subprocesses past "+strconv.Itoa(maxInlined)+" activities", "subprocess limit",
+		"subprocesses add up to more than %d activities; the steps of further calls are not known", maxInlined)
+	n := r.openStep(e)
+	n.Cutoff = true
+	return n
+}
+
+// A repetition is a place at which a scope around it runs again.
+type repetition struct {
+	element      *source.Element
+	place, scope *tree.Node
+}
+
+// again stands for the steps of a scope that is still being read, any number of
+// times and in any order. That covers recursion of any depth, with no bound.
+func (r *reader) again(e *source.Element, scope *tree.Node) *tree.Node {
+	place := r.implied(tree.Sequence, e)
+	r.repetitions = append(r.repetitions, repetition{e, place, scope})
+	r.callsOut++
+	return place
+}
+
+// fillRepetitions is called once every scope has been read.
+func (r *reader) fillRepetitions() {
+	ceiling, steps := r.built+maxInlined, map[*tree.Node][]*tree.Node{}
+	for _, x := range r.repetitions {
+		if _, known := steps[x.scope]; !known && r.built <= ceiling {
+			steps[x.scope] = r.steps(x.scope.Children...)
+		}
+	}
+	for _, x := range r.repetitions {
+		if r.built > ceiling {
+			x.place.Children = []*tree.Node{r.tooLarge(x.element)}
+			continue
+		}
+		choices := append(r.steps(steps[x.scope]...), r.swallowing(x.element, r.steps(steps[x.scope]...)))
+		x.place.Children = []*tree.Node{r.repeatedly(x.element, choices)}
+	}
 }
 
 // parameters reads the arguments of a call, and returns what hands them to the

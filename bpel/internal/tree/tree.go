@@ -126,7 +126,7 @@ type Node struct {
 	// Fallible marks an activity with an error transition of its own, which
 	// can fail whatever its kind.
 	Fallible bool
-	// Cutoff marks an Opaque step that stands for recursion past its bound.
+	// Cutoff marks an Opaque step that stands for a subprocess too large to copy.
 	Cutoff bool
 
 	// Variables are those that a Scope or Catch declares. The counter of a
@@ -191,6 +191,9 @@ const (
 	JoinOr
 	JoinUnknown // goes either way
 )
+
+// MaxRounds is the largest literal count of a ForEach that is counted exactly.
+const MaxRounds = 10_000
 
 // Each describes a ForEach.
 type Each struct {

@@ -16,6 +16,7 @@ import (
 type Cache struct {
 	documents memo[*document]
 	folders   memo[[]string]
+	trees     memo[[]string]
 }
 
 // A memo computes one value for each key; others who ask meanwhile wait for it.
@@ -63,6 +64,25 @@ func (c *Cache) files(dir, extension string) []string {
 				paths = append(paths, path)
 			}
 		}
+		return paths, err
+	})
+	return paths
+}
+
+// below is like files for a folder and all below it, but for those that are
+// hidden or hold what a build has copied.
+func (c *Cache) below(top, extension string) []string {
+	paths, _ := c.trees.get(top+"\x00"+extension, func() (paths []string, _ error) {
+		err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil || !entry.IsDir():
+			case path != top && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "SCA-INF"):
+				return fs.SkipDir
+			default:
+				paths = append(paths, c.files(path, extension)...)
+			}
+			return nil
+		})
 		return paths, err
 	})
 	return paths

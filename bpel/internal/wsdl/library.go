@@ -56,6 +56,22 @@ func (l *Library) Beside(extension string) []string {
 	return slices.DeleteFunc(paths, func(path string) bool { return !source.Within(l.root, path) })
 }
 
+// InProject lists the files with an extension anywhere in the project: below the
+// nearest folder around the process that has a composite.xml or a JDeveloper
+// project file, or else below its own.
+func (l *Library) InProject(extension string) []string {
+	top := filepath.Dir(l.process)
+	abs, _ := filepath.Abs(top)
+	for dir := top; abs != filepath.Dir(abs); abs, dir = filepath.Dir(abs), filepath.Join(dir, "..") {
+		if slices.Contains(l.cache.files(dir, ".xml"), filepath.Join(dir, "composite.xml")) || len(l.cache.files(dir, ".jpr")) > 0 {
+			top = dir
+			break
+		}
+	}
+	paths := slices.Clone(l.cache.below(top, extension))
+	return slices.DeleteFunc(paths, func(path string) bool { return !source.Within(l.root, path) })
+}
+
 func (l *Library) load(path string) error {
 	if !source.Within(l.root, path) {
 		return fs.ErrNotExist
