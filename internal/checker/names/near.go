@@ -1,7 +1,6 @@
 package names
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/propols"
@@ -18,7 +17,9 @@ func (x *Index) NearMiss(s propols.Selector) string {
 		family.Kind = propols.Reply
 	case propols.Response:
 		family.Kind = propols.Invoke
-	case propols.Done, propols.Failed, propols.Alarm:
+	case propols.Done, propols.Alarm:
+		family.Kind = propols.Activity
+	case propols.Failed:
 		family.Kind = propols.Bare
 	}
 	if x.Find(family).Written {
@@ -38,12 +39,57 @@ func (x *Index) NearMiss(s propols.Selector) string {
 			return found
 		}
 	}
-	// The name of an activity, where a port or a target belongs.
-	activity := propols.Selector{Kind: propols.Activity, Name: s.Name}
-	if slices.Contains([]propols.Kind{propols.Invoke, propols.Receive, propols.Reply, propols.Call}, family.Kind) && !IsWild(s) && x.Find(activity).Written {
-		return activity.String()
+	if IsWild(s) {
+		return ""
+	}
+	for _, other := range x.rewordings(s) {
+		if x.Find(other).Written {
+			return other.String()
+		}
+	}
+	if process, name, ok := strings.Cut(s.Name, "."); ok && len(x.table(processes).loosely(process)) > 0 {
+		return x.NearMiss(propols.Selector{Kind: s.Kind, Name: name})
 	}
 	return ""
+}
+
+// confusedWith lists, for a kind, those that it is written in place of. An invoke
+// is not among a receive's, as a rule may well forbid one direction of a link.
+var confusedWith = map[propols.Kind][]propols.Kind{
+	propols.Bare:       {propols.Call, propols.Fault},
+	propols.Receive:    {propols.Activity},
+	propols.Reply:      {propols.Activity},
+	propols.ReplyOK:    {propols.Activity},
+	propols.ReplyFault: {propols.Fault, propols.Activity},
+	propols.Invoke:     {propols.Call, propols.Activity},
+	propols.Response:   {propols.Call, propols.Activity},
+	propols.Call:       {propols.Invoke, propols.Activity},
+	propols.Activity:   {propols.Invoke, propols.Receive, propols.Call},
+	propols.Started:    {propols.Invoke, propols.Receive, propols.Call},
+	propols.Done:       {propols.Response, propols.Receive, propols.Call},
+	propols.Failed:     {propols.Fault},
+	propols.Fault:      {propols.Failed},
+}
+
+// rewordings lists what s may have been meant as: a partner link with all its
+// operations, one of a list with commas, or a selector of another kind.
+func (x *Index) rewordings(s propols.Selector) []propols.Selector {
+	if s.Kind == propols.When {
+		return nil
+	}
+	var list []propols.Selector
+	if len(x.table(processes).loosely(s.Name)) == 0 {
+		list = append(list, propols.Selector{Kind: s.Kind, Name: s.Name + ".*"})
+	}
+	if parts := strings.Split(s.Name, ","); len(parts) > 1 {
+		for _, part := range parts {
+			list = append(list, propols.Selector{Kind: s.Kind, Name: tidy(part)})
+		}
+	}
+	for _, kind := range confusedWith[s.Kind] {
+		list = append(list, propols.Selector{Kind: kind, Name: s.Name})
+	}
+	return list
 }
 
 // nearest spells the first name of a table that the pattern is a slip for,
