@@ -39,6 +39,7 @@ func Check(ctx context.Context, model system.Model, q *Query, cfg engine.Config,
 		if budget.Err() == nil {
 			l := &labeller{kripke: newKripke(q, steps, classes, space), ctx: ctx, done: map[labelKey]set{}}
 			if l.decide(result, sys, cfg.Witness) {
+				result.Qualify(model.Info(), result.Faults, cfg.Bounds)
 				return result, nil
 			}
 		}

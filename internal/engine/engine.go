@@ -100,8 +100,20 @@ type Finding struct {
 	Pattern *propols.Pattern
 	// Part tells the findings of one rule apart that blame the same activity, or
 	// none. It spells the part of the rule that fails, and is empty if that is all of it.
+	// For a built-in check it names the request or variable concerned.
 	Part string
 	// Trace is nil where no run can show the violation, as for a dead activity.
+	Trace *Trace
+	// Ways are the choices that lead to the violation, if they have been looked for and told apart.
+	Ways []Way
+}
+
+// A Way is a choice after which a run can only end in a violation.
+type Way struct {
+	At *system.Activity
+	// Note tells the choices at one activity apart.
+	Note string
+	// Trace may be nil.
 	Trace *Trace
 }
 

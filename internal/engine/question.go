@@ -19,8 +19,8 @@ type question struct {
 	opts      system.Options
 	budget    *graph.Budget
 	result    Result
-	// blamed gives the index in result.Findings of each activity.
-	blamed map[offender]int
+	// blamed gives the index in result.Findings of each activity and part.
+	blamed map[blamed]int
 	// shown counts the work of the runs made so far.
 	shown int
 	// whole is the reference engine's latest transition system.
@@ -29,6 +29,12 @@ type question struct {
 
 // An offender is a written activity: copies of one are the same.
 type offender struct{ file, key string }
+
+// blamed is what tells findings apart.
+type blamed struct {
+	offender
+	part string
+}
 
 func offenderOf(a *system.Activity) offender {
 	if a == nil {
@@ -40,7 +46,7 @@ func offenderOf(a *system.Activity) offender {
 func ask(ctx context.Context, model system.Model, cfg Config) *question {
 	return &question{
 		ctx: ctx, model: model, info: model.Info(), reference: cfg.Reference, opts: cfg.options(),
-		budget: graph.NewBudget(ctx, cfg.Limits), blamed: map[offender]int{},
+		budget: graph.NewBudget(ctx, cfg.Limits), blamed: map[blamed]int{},
 	}
 }
 
@@ -58,15 +64,19 @@ func (q *question) answer(err error) (*Result, error) {
 	if len(r.Findings) > 0 {
 		r.Verdict = Violated
 	}
+	if r.Verdict == Holds && r.Bounded {
+		r.Assumes = []string{assumedBounds(q.info, q.opts.Bounds.OrDefault())}
+	}
 	return &r, nil
 }
 
-// report adds a finding, unless its activity has one that is no milder.
+// report adds a finding, unless its activity and part have one that is no milder.
 func (q *question) report(f Finding) {
-	i, known := q.blamed[offenderOf(f.At)]
+	key := blamed{offenderOf(f.At), f.Part}
+	i, known := q.blamed[key]
 	switch {
 	case !known:
-		q.blamed[offenderOf(f.At)] = len(q.result.Findings)
+		q.blamed[key] = len(q.result.Findings)
 		q.result.Findings = append(q.result.Findings, f)
 	case q.result.Findings[i].Mild && !f.Mild:
 		q.result.Findings[i] = f
@@ -131,12 +141,12 @@ var Retries func(error)
 // exact slices, and then without any.
 func retrying(opts system.Options, search func(system.Options) error) error {
 	err := search(opts)
-	for _, blamed := range []system.Reductions{system.Prove, system.Slice} {
-		if errors.Is(err, errNotReplayed) && opts.Reduce.Has(blamed) {
+	for _, suspect := range []system.Reductions{system.Prove, system.Slice} {
+		if errors.Is(err, errNotReplayed) && opts.Reduce.Has(suspect) {
 			if Retries != nil {
 				Retries(err)
 			}
-			opts.Reduce &^= blamed
+			opts.Reduce &^= suspect
 			err = search(opts)
 		}
 	}

@@ -26,7 +26,8 @@ type explicit struct {
 
 // explore builds the whole system, unless the last one will do.
 func (q *question) explore(opts system.Options) (*explicit, error) {
-	if x := q.whole; x != nil && x.opts.Faults == opts.Faults && x.covers(q.info, opts.Watch) {
+	if x := q.whole; x != nil && x.opts.Faults == opts.Faults && x.opts.Bounds == opts.Bounds && x.covers(q.info, opts.Watch) {
+		q.result.Bounded = q.result.Bounded || x.space.Bounded
 		return x, nil
 	}
 	q.whole = nil

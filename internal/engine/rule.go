@@ -21,7 +21,23 @@ func CheckRule(ctx context.Context, model system.Model, rule *Rule, cfg Config) 
 			t.result.Limit = err.Error()
 		}
 	}
-	return t.answer(err)
+	r, err := t.answer(err)
+	if err == nil {
+		r.Qualify(t.info, t.proved(), t.opts.Bounds)
+	}
+	return r, err
+}
+
+// proved returns the widest fault mode under which a rule that holds does so outright.
+func (t *trial) proved() system.Faults {
+	switch {
+	case t.result.Faults != system.AutoFaults:
+		return t.result.Faults
+	case t.judgesDeaths() && slices.ContainsFunc(demands(t.rule.Expr, t.parts, nil, nil), demand.canOwe):
+		return system.CaughtFaults
+	default:
+		return system.AllFaults
+	}
 }
 
 // A trial is the question whether one rule holds.
@@ -35,7 +51,8 @@ type trial struct {
 
 func newTrial(ctx context.Context, model system.Model, rule *Rule, cfg Config) (*trial, error) {
 	t := &trial{question: ask(ctx, model, cfg), rule: rule, parts: map[*propols.Expr]*formula{}}
-	t.opts.Given = rule.Given
+	t.result.Faults = rule.Mode(cfg.Faults)
+	t.opts.Given, t.opts.Faults = rule.Given, t.result.Faults.OrExpected()
 	if rule.Unless != nil {
 		t.unjudged = []*formula{not(atom(absence(rule.Resolve(rule.Unless).symbols())))}
 	}
@@ -48,28 +65,83 @@ func (t *trial) against(f *formula) goal {
 	return t.goal(demand{t.unjudged, f}.whole(), t.rule.Outcomes...)
 }
 
+// decide judges the rule's demands, and again with higher bounds those that have
+// met a bound which they can count to.
 func (t *trial) decide() error {
-	all := demands(t.rule.Expr, t.parts, nil, nil)
-	if len(all) > 1 && !t.opts.Reduce.Has(system.Split) {
-		if p, err := t.find(t.against(t.parts[t.rule.Expr])); p == nil {
+	open, bounded := demands(t.rule.Expr, t.parts, nil, nil), false
+	for raised := false; ; raised = true {
+		states, err := t.judge(open)
+		var again []demand
+		for i, d := range open {
+			if states[i].bounded && !states[i].broken && t.outcounts(d) {
+				again = append(again, d)
+			} else {
+				bounded = bounded || states[i].bounded
+			}
+		}
+		t.result.Bounded = bounded || len(again) > 0
+		if err != nil && raised {
+			return t.pastBounds(err)
+		}
+		if err != nil || len(again) == 0 {
 			return err
 		}
-	}
-	for _, d := range all {
-		if err := t.accuse(d); err != nil {
+		if err := t.raiseBounds(again); err != nil {
 			return err
 		}
+		open = again
 	}
-	return nil
+}
+
+// A demandState says what the searches for one demand have met.
+type demandState struct{ bounded, broken bool }
+
+// judge searches for violations of the demands in each fault mode.
+func (t *trial) judge(open []demand) ([]demandState, error) {
+	states := make([]demandState, len(open))
+	for _, t.opts.Faults = range t.modes() {
+		accuse := t.accuse
+		if t.allows() {
+			accuse = t.accuseAllowing
+		}
+		if t.result.Bounded = false; len(open) > 1 && !t.opts.Reduce.Has(system.Split) {
+			p, err := t.find(t.against(t.parts[t.rule.Expr]))
+			if err != nil {
+				return states, err
+			}
+			if p == nil {
+				for i := range states {
+					states[i].bounded = states[i].bounded || t.result.Bounded
+				}
+				continue
+			}
+		}
+		for i, d := range open {
+			known := len(t.result.Findings)
+			t.result.Bounded = false
+			err := accuse(d)
+			states[i] = demandState{states[i].bounded || t.result.Bounded, states[i].broken || len(t.result.Findings) > known}
+			if err != nil {
+				return states, err
+			}
+		}
+	}
+	return states, nil
 }
 
 // examine finds out whether a rule that holds is vacuous.
 func (t *trial) examine(witness bool) error {
-	g, err := t.provocation(t.rule.Expr)
-	if t.result.Vacuous = g == nil && err == nil; g != nil && witness {
-		t.result.Witness, err = t.findPlainRun(*g)
+	for _, t.opts.Faults = range t.modes() {
+		g, err := t.provocation(t.rule.Expr)
+		if g != nil && witness && !t.allows() { // a run with the allowance need not keep the rule
+			t.result.Witness, err = t.findPlainRun(*g)
+		}
+		if g != nil || err != nil {
+			return err
+		}
 	}
-	return err
+	t.result.Vacuous = true
+	return nil
 }
 
 // provocation returns a goal that some run meets, and that puts e to the test.

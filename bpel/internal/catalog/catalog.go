@@ -35,6 +35,7 @@ type Catalog struct {
 	faultIDs map[tree.Fault]tree.FaultID
 	replies  map[RequestKey][]*tree.Node
 	partners Partners
+	unset    map[*tree.Variable]bool
 
 	mu    sync.Mutex
 	after map[int]map[int]bool // see Before
@@ -107,7 +108,8 @@ type Raise struct {
 type Partners func(m *tree.Message) []tree.Fault
 
 // New builds the catalog of p, in time linear in its size. partners may be nil.
-func New(p *tree.Process, partners Partners) *Catalog {
+// unset lists the variables that some run may read before a write.
+func New(p *tree.Process, partners Partners, unset ...*tree.Variable) *Catalog {
 	c := &Catalog{
 		Process:  p,
 		Facts:    make([]Facts, len(p.Nodes)),
@@ -116,6 +118,10 @@ func New(p *tree.Process, partners Partners) *Catalog {
 		replies:  map[RequestKey][]*tree.Node{},
 		after:    map[int]map[int]bool{},
 		partners: partners,
+		unset:    map[*tree.Variable]bool{},
+	}
+	for _, v := range unset {
+		c.unset[v] = true
 	}
 	c.nameControlFaults()
 	c.describe()
@@ -123,6 +129,7 @@ func New(p *tree.Process, partners Partners) *Catalog {
 	c.findRivals()
 	c.findExclusions()
 	c.listSteps()
+	c.Info.Abrupt = c.isAbrupt()
 	return c
 }
 

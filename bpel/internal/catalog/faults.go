@@ -174,6 +174,33 @@ func (c *Catalog) escapes(n *tree.Node, f tree.FaultID) bool {
 	}
 }
 
+// isCaught reports whether the run can go on after n has raised f.
+func (c *Catalog) isCaught(n *tree.Node, f tree.FaultID) bool {
+	for {
+		scope, swallowed := c.coveredBy(n)
+		if scope == nil || c.Exits(scope, f) {
+			return swallowed
+		}
+		if c.Select(scope, f) != nil {
+			return true
+		}
+		n = scope
+	}
+}
+
+// isAbrupt reports whether a fault on its way out only ever stops what runs. It does
+// more where it starts a handler, sets a link to false or lets an isolated scope in.
+func (c *Catalog) isAbrupt() bool {
+	for _, n := range c.Process.Nodes {
+		terminates := n.Kind == tree.Scope && n.Parent != nil && c.Process.Legacy && c.Of(n).Concurrent && c.Select(n, c.ForcedTermination) != nil
+		if terminates || n.Kind == tree.CompensationHandler || n.Kind == tree.TerminationHandler || len(c.Of(n).Excludes) > 0 ||
+			slices.ContainsFunc(n.Links, func(l *tree.Link) bool { return c.Links[l].Crosses }) {
+			return false
+		}
+	}
+	return true
+}
+
 func (c *Catalog) stops(scope *tree.Node, f tree.FaultID) bool {
 	return c.Exits(scope, f) || c.Select(scope, f) != nil
 }

@@ -145,11 +145,29 @@ func (in *injector) late(n *tree.Node) []source {
 	for _, f := range append(in.variants(n, cv), cv.foreign...) {
 		list = append(list, source{f, system.ExpectedFaults})
 	}
-	mode := system.AllFaults
 	if cv.catchAll || n.Fallible {
-		mode = system.ExpectedFaults
+		return append(list, source{tree.Fault{Name: unforeseen}, system.ExpectedFaults})
 	}
-	return append(list, source{tree.Fault{Name: unforeseen}, mode})
+	return append(list, in.unexpected(n, tree.Fault{Name: unforeseen})...)
+}
+
+// unexpected gives faults of n that nothing declares or prepares for their mode.
+func (in *injector) unexpected(n *tree.Node, faults ...tree.Fault) (list []source) {
+	for _, f := range faults {
+		mode := system.AllFaults
+		if in.isCaught(n, in.faultID(f)) {
+			mode = system.CaughtFaults
+		}
+		list = append(list, source{f, mode})
+	}
+	return list
+}
+
+// ofLink lists the faults that the condition of a link can raise.
+func (in *injector) ofLink(link *tree.Link) []source {
+	r := risks{unset: in.unset}
+	r.expr(link.Cond, false)
+	return append(in.around(link.Source).data(evaluates), in.unexpected(link.Source, r.faults...)...)
 }
 
 // variants returns the known faults of n. Where a WSDL is missing, the type of
@@ -189,19 +207,18 @@ func (in *injector) early(n *tree.Node) []source {
 	if n.Fallible && !callsOut(n) && n.Kind != tree.Throw {
 		list = append(list, source{tree.Fault{Name: unforeseen}, system.ExpectedFaults})
 	}
-	return append(list, cv.data(abilities(n))...)
+	r := risks{unset: in.unset}
+	r.node(n)
+	return slices.Concat(list, cv.data(abilities(n)), in.unexpected(n, r.faults...))
 }
 
-// data lists the faults of an activity or link that does these things with data.
+// data lists the expected faults of an activity or link that does these things with data.
 func (cv *cover) data(can ability) []source {
 	var list []source
 	for _, f := range cv.standard {
 		if dataFaults[f.Name.Local]&can != 0 {
 			list = append(list, source{f, system.ExpectedFaults})
 		}
-	}
-	if cv.catchAll && can&(evaluates|copies) != 0 {
-		list = append(list, source{tree.Fault{Name: unforeseen}, system.AllFaults})
 	}
 	return list
 }
@@ -245,6 +262,18 @@ func abilities(n *tree.Node) ability {
 			can |= a
 		}
 	}
+	add(evaluates, canFail(n.Cond) || slices.ContainsFunc(evaluatedOnStart(n), canFail))
+	add(copies, n.Kind == tree.Assign && !n.Synthetic)
+	add(reads, len(n.Reads) > 0 && n.Kind != tree.Throw)
+	add(sends, n.Kind == tree.Invoke)
+	add(correlates, n.Message != nil && n.Message.Correlations != "")
+	add(counts, mayLackBranches(n))
+	add(declares, slices.ContainsFunc(n.Variables, func(v *tree.Variable) bool { return v.Init != nil }))
+	return can
+}
+
+// evaluatedOnStart lists the deadlines and counts that n evaluates as it starts.
+func evaluatedOnStart(n *tree.Node) []*tree.Expr {
 	exprs := Evaluates(n)
 	if n.Kind == tree.OnAlarm { // its pick or scope evaluates the deadline, on starting
 		exprs = nil
@@ -254,12 +283,5 @@ func abilities(n *tree.Node) ability {
 			exprs = append(exprs, arm.Exprs...)
 		}
 	}
-	add(evaluates, canFail(n.Cond) || slices.ContainsFunc(exprs, canFail))
-	add(copies, n.Kind == tree.Assign && !n.Synthetic)
-	add(reads, len(n.Reads) > 0 && n.Kind != tree.Throw)
-	add(sends, n.Kind == tree.Invoke)
-	add(correlates, n.Message != nil && n.Message.Correlations != "")
-	add(counts, n.Each != nil && canFail(n.Each.Branches))
-	add(declares, slices.ContainsFunc(n.Variables, func(v *tree.Variable) bool { return v.Init != nil }))
-	return can
+	return exprs
 }

@@ -151,7 +151,7 @@ func (l lister) links(n *tree.Node) {
 		}
 		l.Info.Steps[lf.True].Kind, l.Info.Steps[lf.True].Link = system.Link, link.Name
 		if canFail(link.Cond) {
-			lf.Early = l.raises(n, l.around(n).data(evaluates))
+			lf.Early = l.raises(n, l.ofLink(link))
 		}
 	}
 }
@@ -210,7 +210,7 @@ func (l lister) raises(n *tree.Node, sources []source) []Raise {
 		step := l.raise(n, id, system.NoCheck)
 		l.Mode[step] = s.mode
 		st := &l.Info.Steps[step]
-		st.Injected = s.mode != system.NoFaults
+		st.Injected, st.Mode = s.mode != system.NoFaults, s.mode
 		st.Effect = !st.Injected
 		if l.IsJump(id) {
 			st.Kind, st.Fault, st.Failed = system.Act, "", nil

@@ -35,7 +35,7 @@ type Model struct {
 
 // New takes time linear in the size of the process. partners may be nil.
 func New(p *tree.Process, partners catalog.Partners) *Model {
-	return newModel(catalog.New(p, partners), "", sync.OnceValue(func() *data.Tracker { return data.New(p) }))
+	return newModel(catalog.New(p, partners, data.Suspects(p)...), "", sync.OnceValue(func() *data.Tracker { return data.New(p) }))
 }
 
 func newModel(c *catalog.Catalog, given string, tracker func() *data.Tracker) *Model {
