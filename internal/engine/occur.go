@@ -180,6 +180,10 @@ func (c *census) count(space *graph.Space, suspects []*suspect) error {
 }
 
 func (q *question) findDead() error {
+	if q.info.Unstartable {
+		q.report(Finding{At: q.info.Activities[0], Message: `Nothing creates an instance, so no activity ever runs: no receive or pick has createInstance="yes".`})
+		return nil
+	}
 	q.opts.Faults = system.AllFaults
 	if _, proves := q.model.(system.Prover); !proves {
 		q.opts.Check = system.DeadActivity

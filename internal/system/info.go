@@ -13,6 +13,9 @@ type Info struct {
 	Steps []Step
 	// Checks are the built-in checks that apply.
 	Checks []Check
+	// Unstartable says that no message creates an instance, so that no run reaches
+	// anything. The runs are those that the model would have if one did.
+	Unstartable bool
 	// Abrupt says that a fault which nothing catches sets nothing off, such as
 	// a compensation: whatever follows it could have happened without it.
 	Abrupt bool

@@ -121,7 +121,7 @@ func New(p *tree.Process, partners Partners, unset ...*tree.Variable) *Catalog {
 		unset:    map[*tree.Variable]bool{},
 	}
 	for _, v := range unset {
-		c.unset[v] = true
+		c.unset[v] = !v.Optional
 	}
 	c.nameControlFaults()
 	c.describe()

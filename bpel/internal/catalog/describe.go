@@ -19,7 +19,7 @@ func (c *Catalog) describe() {
 	p := c.Process
 	c.Info = &system.Info{
 		Name: p.Name, File: p.File, Language: system.BPEL,
-		Checks: checks, Gaps: p.Gaps, Warnings: p.Warnings,
+		Checks: checks, Gaps: p.Gaps, Warnings: p.Warnings, Unstartable: p.Unstartable,
 		Activities: make([]*system.Activity, len(p.Nodes)),
 	}
 	all := make([]system.Activity, len(p.Nodes))

@@ -61,7 +61,9 @@ func mayLackBranches(n *tree.Node) bool {
 }
 
 func (r *risks) copy(c tree.Copy) {
-	r.source(c.From, c.Optional)
+	if r.source(c.From, c.Optional); c.Validated {
+		r.standard("invalidVariables")
+	}
 	target := c.ToExpr
 	if c.To != nil {
 		target = c.To.Query

@@ -42,7 +42,7 @@ func (in *injector) known(n *tree.Node) []tree.Fault {
 	case n.Kind == tree.Throw:
 		return []tree.Fault{*n.Fault}
 	case n.Kind != tree.Invoke:
-		return nil
+		return n.Faults
 	case in.partners != nil:
 		return append(slices.Clip(n.Message.Faults), in.partners(n.Message)...)
 	default:

@@ -11,9 +11,7 @@ func (s *State) Apply(m system.Move) {
 	u, p := s.locate(m.Who)
 	o, way := decode(m)
 	if f, ok := s.raisedBy(u, p, o); ok {
-		if p == acting {
-			s.spoil(u)
-		}
+		s.failData(u, p)
 		s.raise(u, f)
 		return
 	}
