@@ -40,8 +40,8 @@ func newCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Check processes against rules and the built-in checks",
-		Long: "Check files and folders (default .) against the rules of -r (default bpelcheck.yaml, if there\n" +
-			"is one) and the built-in checks.\n\n" +
+		Long: "Check files and folders (default .) against the built-in checks and the rules of -r. Without -r, a process\n" +
+			"gets every bpelcheck.yaml or .yml in its folder, in those above it in the repository, and in the working folder.\n\n" +
 			"Exit status: 0 passed; 1 a rule of severity error is violated; 2 wrong usage or unusable input;\n" +
 			"3 a limit left such a rule undecided.",
 		Example: "  bpelcheck check orders -r rules.yaml\n  bpelcheck check --baseline baseline.json --report sarif=out.sarif",
@@ -58,8 +58,8 @@ func newCheckCommand() *cobra.Command {
 	f.StringVar(&c.dot, "dot", "", "write a Graphviz picture of each violation into `DIR`")
 	f.BoolVarP(&c.verbose, "verbose", "v", false, "show every finding and every step")
 	f.BoolVar(&c.opts.Witness, "witness", false, "also show a run that triggers and keeps each rule that holds")
-	f.Var(choice("error", []string{"error", "warning", "note", string(checker.Never)}, func(word string) { c.opts.FailOn = checker.Severity(word) }),
-		"fail-on", "the lowest severity that fails the check")
+	f.Var(choice("", []string{"error", "warning", "note", string(checker.Never)}, func(word string) { c.opts.FailOn = checker.Severity(word) }),
+		"fail-on", "the lowest severity that fails the check (default error, or what the rules file says)")
 	f.BoolVar(&c.opts.FailOnVacuous, "fail-on-vacuous", false, "fail if a rule holds only because no run puts it to the test")
 	f.StringVar(&c.opts.WriteBaseline, "write-baseline", "", "record today's findings in `FILE`, and accept them")
 	judgingFlags(cmd, &c.opts)

@@ -33,6 +33,9 @@ func CheckOutput(path string, kind Output) error {
 	file := target(path)
 	old, err := writable(file)
 	if old == nil || old.Size() == 0 {
+		if err == nil && kind != ExportedPNML && protectedExtensions[extension(path)] == aProcess {
+			return Errorf(path, 0, CodeUnwritable, "this is the name of a process, so nothing was written; name another file")
+		}
 		return unwritable(path, err)
 	}
 	text, err := leadingText(file)
@@ -67,10 +70,19 @@ const (
 )
 
 var protectedExtensions = map[string]string{
-	".bpel": aProcess, ".sbpel": aProcess, ".bwp": aProcess, ".bpmn": aProcess, ".pnml": aProcess, ".owfn": aProcess, ".rybu": aProcess,
+	".bpel": aProcess, ".sbpel": aProcess, ".bwp": aProcess, ".bpmn": aProcess, ".bpmn2": aProcess,
+	".pnml": aProcess, ".owfn": aProcess, ".rybu": aProcess,
 	".wsdl": "a WSDL file", ".xsd": "a schema", ".yaml": aRulesFile, ".yml": aRulesFile,
 	".owl": anOntology, ".rdf": anOntology, ".ttl": anOntology,
 	".jca": aDescriptor, ".mplan": aDescriptor, ".task": aDescriptor, ".dmn": aDescriptor, ".form": aDescriptor,
+}
+
+func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
+
+// IsInput reports whether a check might read a file, going by its name.
+func IsInput(name string) bool {
+	ext := extension(name)
+	return protectedExtensions[ext] != "" || ext == ".xml" || ext == ".json"
 }
 
 var (
@@ -97,7 +109,7 @@ func protected(text string, kind Output, names ...string) string {
 		return aRulesFile
 	}
 	for _, name := range names {
-		if what := protectedExtensions[strings.ToLower(filepath.Ext(name))]; what != "" {
+		if what := protectedExtensions[extension(name)]; what != "" {
 			return what
 		}
 	}

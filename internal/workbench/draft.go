@@ -80,10 +80,11 @@ func (s *Server) preview(ctx context.Context, d *draft) (*preview, error) {
 		return p, nil
 	}
 	p.name = rule.Name
-	opts := s.options(p.text)
-	opts.Rules, opts.Only, opts.NoBuiltins, opts.Baseline = opts.Rules[:1], []string{rule.Name}, true, ""
-	if rules, _ := checker.LoadRules(opts); len(rules) > 0 { // the check reports what is wrong
-		e := rules[0].Explain()
+	opts := s.opts
+	opts.Drafts = []checker.RulesFile{{Path: s.rules, Text: p.text}}
+	opts.Rules, opts.Only, opts.NoBuiltins, opts.Baseline = opts.Rules[:min(1, len(opts.Rules))], []string{rule.Name}, true, ""
+	if rules, _ := checker.LoadRules(opts, s.paths(process)...); len(rules) > 0 { // the check reports what is wrong
+		e := rules[len(rules)-1].Explain()
 		p.English, p.Keeps, p.Breaks, p.NoRuns = e.English, e.Keeps, e.Breaks, e.NoRuns
 	}
 	p.judge(checker.Check(ctx, s.paths(process), opts))

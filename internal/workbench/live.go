@@ -8,12 +8,11 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
 	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
 	"github.com/bpelcheck/bpelcheck/internal/report"
+	"github.com/bpelcheck/bpelcheck/internal/source"
 )
 
 // current returns the report, after checking again if any file has changed.
@@ -21,7 +20,7 @@ func (s *Server) current(ctx context.Context) (*checker.Report, string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if version := s.stamp(); version != s.version {
-		r := checker.Check(ctx, []string{s.path}, s.options(nil))
+		r := checker.Check(ctx, []string{s.path}, s.opts)
 		if r.Interrupted {
 			return nil, "", ctx.Err()
 		}
@@ -29,19 +28,6 @@ func (s *Server) current(ctx context.Context) (*checker.Report, string, error) {
 	}
 	return s.report, s.version, nil
 }
-
-// options returns those of a check. Unless it is nil, draft stands in for the rules file.
-func (s *Server) options(draft []byte) checker.Options {
-	opts := s.opts
-	opts.Rules = slices.Clone(opts.Rules[min(1, len(opts.Rules)):])
-	if _, err := os.Lstat(s.rules); draft != nil || err == nil {
-		opts.Rules = slices.Insert(opts.Rules, 0, checker.RulesFile{Path: s.rules, Text: draft})
-	}
-	return opts
-}
-
-// inputs are the extensions, besides those of processes, of the files that a check may read.
-var inputs = []string{".sbpel", ".wsdl", ".xsd", ".xml", ".yaml", ".yml", ".owl", ".rdf", ".json"}
 
 // stamp changes whenever an input does. Looking is cheap and works on every file
 // system, and happens only while a page is open and asks.
@@ -52,14 +38,26 @@ func (s *Server) stamp() string {
 			fmt.Fprintln(sum, file, info.Size(), info.ModTime().UnixNano())
 		}
 	}
-	add(s.rules)
 	add(s.path)
+	add(s.opts.Baseline)
+	for _, f := range s.opts.Rules {
+		add(f.Path)
+	}
+	// Rules files, with their baselines and ontologies, are also found outside the root.
+	for _, dir := range append(discover.Above(s.root), ".") {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if source.IsInput(entry.Name()) {
+				add(filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
 	// What cannot be looked at is the check's to report.
 	_ = filepath.WalkDir(discover.Real(s.root), func(file string, entry fs.DirEntry, _ error) error {
 		switch {
 		case entry != nil && entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
 			return fs.SkipDir
-		case discover.Extension(file) != "" || slices.Contains(inputs, strings.ToLower(filepath.Ext(file))):
+		case discover.Extension(file) != "" || source.IsInput(file):
 			add(file)
 		}
 		return nil
@@ -138,7 +136,7 @@ func (s *Server) walk(ctx context.Context, request *walkRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	subjects, _ := checker.Load(ctx, s.paths(p), s.options(nil)) // the overview shows what is wrong
+	subjects, _ := checker.Load(ctx, s.paths(p), s.opts) // the overview shows what is wrong
 	if len(subjects) == 0 {
 		return nil, &refusal{http.StatusNotFound, "the process can no longer be read"}
 	}

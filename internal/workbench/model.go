@@ -137,6 +137,9 @@ func (d *detail) addNames(info *system.Info) {
 		if isActivity && info.Language != system.Net {
 			name := strings.TrimPrefix(e.Selector, "activity:")
 			*list = append(*list, "done:"+name, "failed:"+name)
+			if info.Language == system.BPMN {
+				*list = append(*list, "started:"+name)
+			}
 		}
 	}
 	for i := range d.Activities {

@@ -25,7 +25,7 @@ type Server struct {
 	path string
 	// root is the folder outside which nothing is read or written.
 	root string
-	// rules is the file that new rules are saved in. It need not exist yet.
+	// rules is the file that new rules are saved in. Unless it was named, it need not exist yet.
 	rules string
 	opts  checker.Options
 	// token keeps out the other users of the machine. It is not kept in a cookie,
@@ -51,13 +51,18 @@ func NewServer(path string, opts checker.Options) (*Server, error) {
 	if !info.IsDir() {
 		s.root = filepath.Dir(path)
 	}
-	s.opts.Root, s.opts.NoDefaultRules, s.opts.Witness = s.root, true, true
-	if s.rules = filepath.Join(s.root, checker.DefaultRules); len(opts.Rules) > 0 {
+	s.opts.Root, s.opts.Witness = s.root, true
+	if s.rules = checker.RulesFileIn(s.root); len(opts.Rules) > 0 {
 		s.rules = opts.Rules[0].Path
 	}
 	for _, f := range append([]checker.RulesFile{{Path: s.rules}, {Path: opts.Baseline}}, opts.Rules...) {
 		if f.Path != "" && !s.holds(f.Path) {
 			return nil, fmt.Errorf("%s lies outside %s, and the workbench keeps to its folder; serve one that holds both", f.Path, s.root)
+		}
+	}
+	for _, f := range opts.Rules {
+		if _, err := source.ReadFile(f.Path, source.MaxSize); err != nil {
+			return nil, err
 		}
 	}
 	return s, nil

@@ -22,6 +22,10 @@ var local = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 8377}
 func post(t *testing.T, dir, route string, body map[string]any, headers ...string) *httptest.ResponseRecorder {
 	s, err := workbench.NewServer(dir, checker.Options{})
 	require.NoError(t, err)
+	return ask(t, s, route, body, headers...)
+}
+
+func ask(t *testing.T, s *workbench.Server, route string, body map[string]any, headers ...string) *httptest.ResponseRecorder {
 	data, err := json.Marshal(body)
 	require.NoError(t, err)
 	request := httptest.NewRequest(http.MethodPost, strings.Replace(s.Address(local), "/?", "/api/"+route+"?", 1), strings.NewReader(string(data)))
@@ -71,6 +75,23 @@ func TestEveryRouteNeedsTheToken(t *testing.T) {
 			assert.Equal(t, http.StatusForbidden, status(http.MethodPost, strings.Replace(wrong, "/?", "/api/"+route+"?", 1)), wrong)
 		}
 	}
+}
+
+func TestFindsTheRulesThatCheckFinds(t *testing.T) {
+	top := t.TempDir()
+	dir, rules := filepath.Join(top, "orders"), filepath.Join(top, "bpelcheck.yml")
+	require.NoError(t, os.Mkdir(filepath.Join(top, ".git"), 0o700))
+	require.NoError(t, os.Rename(folder(t), dir))
+	text := read(t, filepath.Join(dir, checker.DefaultRules))
+	require.NoError(t, os.Remove(filepath.Join(dir, checker.DefaultRules)))
+	_, err := workbench.NewServer(dir, rulesIn(dir, checker.DefaultRules))
+	require.ErrorIs(t, err, os.ErrNotExist)
+
+	s, err := workbench.NewServer(dir, checker.Options{})
+	require.NoError(t, err)
+	assert.Contains(t, ask(t, s, "overview", nil).Body.String(), "No rules file was used")
+	require.NoError(t, os.WriteFile(rules, []byte(text), 0o600))
+	assert.Regexp(t, `"Failed: .*bpelcheck\.yml`, ask(t, s, "overview", nil).Body.String())
 }
 
 func TestKeepsToItsFolder(t *testing.T) {
