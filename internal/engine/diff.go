@@ -23,16 +23,23 @@ type version struct {
 	visible *lts.LTS
 }
 
+// A View is a model with a word for each step that tells runs apart, and "" for the others.
+type View struct {
+	Model system.Model
+	Word  func(*system.Step) string
+}
+
 // Compare returns for each of two models a shortest run that only it has, or
-// nil. Runs are told apart by their listed steps, the faults of their replies,
-// and their outcome. bounded says that a modelling bound was met.
-func Compare(ctx context.Context, models [2]system.Model, cfg Config) (only [2]*Difference, bounded bool, err error) {
+// nil. Runs are told apart by their words and their outcome. given, unless empty,
+// is a condition on the values received. bounded says that a modelling bound was met.
+func Compare(ctx context.Context, views [2]View, cfg Config, given string) (only [2]*Difference, bounded bool, err error) {
 	var v vocabulary
 	var versions [2]version
-	for i, model := range models {
-		x := version{question: ask(ctx, model, cfg)}
+	for i, view := range views {
+		x := version{question: ask(ctx, view.Model, cfg)}
 		x.opts.Reduce &= system.Slice
-		x.whole, x.visible, err = x.listing(&v, diffWord)
+		x.opts.Given = given
+		x.whole, x.visible, err = x.listing(&v, view.Word)
 		if x.budget.Close(); err != nil {
 			return only, false, err
 		}
@@ -46,11 +53,38 @@ func Compare(ctx context.Context, models [2]system.Model, cfg Config) (only [2]*
 	return only, bounded, err
 }
 
-func diffWord(s *system.Step) string {
-	if s.Kind == system.Reply && s.Fault != "" {
-		return s.Event() + "(fault " + s.Fault + ")"
+// A Behaviour is the transition system of a model, sliced to some of its steps.
+// Its labels are steps, and after those the outcomes, which lead to the last state.
+type Behaviour struct {
+	*lts.LTS
+	// Bounded says that a modelling bound was met.
+	Bounded bool
+	version version
+}
+
+// Explore builds the behaviour that has all orders of the watched steps.
+func Explore(ctx context.Context, model system.Model, cfg Config, watch []system.StepID) (*Behaviour, error) {
+	q := ask(ctx, model, cfg)
+	defer q.budget.Close()
+	q.opts.Reduce &= system.Slice
+	q.opts.Watch = watch
+	x, err := q.explore(q.opts)
+	if err != nil {
+		return nil, err
 	}
-	return s.Event()
+	return &Behaviour{x.lts, q.result.Bounded, version{question: q, whole: x}}, nil
+}
+
+// Trace makes a run of the whole model out of a path from the first state to the
+// last. Each choice is an index into the transitions from the state at hand.
+func (b *Behaviour) Trace(choices []int) (*Trace, error) {
+	x, state := b.version.whole, int32(0)
+	edges := make([]int32, len(choices)-1)
+	for i := range edges {
+		edges[i] = x.space.Graph().First[state] + int32(choices[i])
+		state = x.space.Graph().To[edges[i]]
+	}
+	return b.version.lift(&path{sys: x.sys, moves: x.space.Moves(edges), loop: -1, outcome: x.space.At(state).Outcome()})
 }
 
 // without looks for a run of x that y lacks. An endless run of x is cut off where

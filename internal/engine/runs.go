@@ -75,13 +75,14 @@ func (v *vocabulary) letter(word string) fsa.Letter {
 	return v.known[word]
 }
 
-// listing explores the model, and returns it also with only the listed steps
-// and the outcomes visible, under the words that they are given.
+// listing explores the model, and returns it also with only the outcomes and
+// the steps that have a word visible.
 func (q *question) listing(v *vocabulary, word func(*system.Step) string) (*explicit, *lts.LTS, error) {
 	letters, opts := make([]fsa.Letter, len(q.info.Steps)), q.opts
 	for i := range q.info.Steps {
-		if letters[i] = lts.Silent; q.info.Steps[i].IsListed() {
-			letters[i], opts.Watch = v.letter(word(&q.info.Steps[i])), append(opts.Watch, system.StepID(i))
+		letters[i] = lts.Silent
+		if w := word(&q.info.Steps[i]); w != "" {
+			letters[i], opts.Watch = v.letter(w), append(opts.Watch, system.StepID(i))
 		}
 	}
 	for o := range system.Endless {
@@ -94,11 +95,18 @@ func (q *question) listing(v *vocabulary, word func(*system.Step) string) (*expl
 	return x, x.lts.Relabel(func(l fsa.Letter) fsa.Letter { return letters[l] }), nil
 }
 
+func listedEvent(s *system.Step) string {
+	if !s.IsListed() {
+		return ""
+	}
+	return s.Event()
+}
+
 // language returns the minimal automaton of the runs that end, as they are
 // listed, and the word for each letter.
 func (q *question) language() (*fsa.DFA, []string, error) {
 	var v vocabulary
-	_, visible, err := q.listing(&v, (*system.Step).Event)
+	_, visible, err := q.listing(&v, listedEvent)
 	if err != nil {
 		return nil, nil, err
 	}
