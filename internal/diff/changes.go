@@ -136,7 +136,7 @@ func changes(versions [2]*version) (list []Change) {
 	kept := inPlace(before)
 	for _, it := range before {
 		if it.partner != nil {
-			moved := !kept[it] && versions[0].info.Language == system.BPEL
+			moved := (!kept[it] || surroundings(it.Activity) != surroundings(it.partner.Activity)) && versions[0].info.Language == system.BPEL
 			list = append(list, it.changes(moved)...)
 		} else if it.Shape != system.Place || it.condition != "" {
 			list = append(list, Change{Text: fmt.Sprintf("%s at %s is gone", it, it.at(it.Line)), Lines: [2]int{it.Line, 0}})
@@ -147,7 +147,40 @@ func changes(versions [2]*version) (list []Change) {
 			list = append(list, Change{Text: fmt.Sprintf("%s at %s is new", it, it.at(it.Line)), Lines: [2]int{0, it.Line}})
 		}
 	}
+	list = append(list, linkChanges(versions)...)
 	slices.SortStableFunc(list, func(a, b Change) int { return cmp.Or(a.Lines[0], a.Lines[1]) - cmp.Or(b.Lines[0], b.Lines[1]) })
+	return list
+}
+
+// surroundings returns the shape of the nearest choice, loop, flow or handler around an activity.
+func surroundings(a *system.Activity) system.Shape {
+	for a = a.Parent; a != nil; a = a.Parent {
+		if a.Shape != system.Sequence && a.Shape != system.Scope {
+			return a.Shape
+		}
+	}
+	return system.Sequence
+}
+
+// linkChanges lists the links of a process and the arcs of a net that only one version has.
+func linkChanges(versions [2]*version) (list []Change) {
+	if versions[0].info.Language == system.BPMN { // its flows are items
+		return nil
+	}
+	ends := func(e system.Edge) string { return fmt.Sprintf("from %q to %q", e.From.Title(), e.To.Title()) }
+	for i, v := range versions {
+		others := map[string]bool{}
+		for _, e := range versions[1-i].info.Edges {
+			others[ends(e)], others[fmt.Sprint(e.From.ID, e.To.ID, e.Name)] = true, true
+		}
+		for _, e := range v.info.Edges {
+			if !others[ends(e)] && !others[fmt.Sprint(e.From.ID, e.To.ID, e.Name)] {
+				c := Change{Text: fmt.Sprintf("the link %s at line %d is %s", ends(e), e.To.Line, [2]string{"gone", "new"}[i])}
+				c.Lines[i] = e.To.Line
+				list = append(list, c)
+			}
+		}
+	}
 	return list
 }
 

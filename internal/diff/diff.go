@@ -13,9 +13,7 @@ package diff
 
 import (
 	"context"
-	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/engine"
@@ -63,6 +61,8 @@ type comparison struct {
 	ctx      context.Context
 	versions [2]*version
 	cfg      engine.Config
+	// doubtful are partings that inputs may or may not lead to.
+	doubtful []*pair
 }
 
 // Compare compares an old and a new version. A limit leaves it undecided.
@@ -137,6 +137,7 @@ func (c *comparison) compareGuarded() error {
 		return err
 	}
 	limit := s.run(false)
+	c.doubtful = s.doubtful
 	for i, p := range s.only {
 		if p != nil {
 			if c.Only[i], err = s.witness(i); err != nil {
@@ -153,6 +154,12 @@ func (c *comparison) prove() error {
 	for _, g := range c.Gaps {
 		if g.Missing != "" {
 			c.Doubt = "the file " + g.Missing + " is missing"
+			return nil
+		}
+	}
+	for name, space := range c.versions[0].prefixes {
+		if other, used := c.versions[1].prefixes[name]; used && other != space {
+			c.Doubt = "the prefix " + name + " in the conditions stands for another namespace"
 			return nil
 		}
 	}
@@ -173,56 +180,6 @@ func (c *comparison) prove() error {
 		c.Doubt = "the edit changes when some steps happen, and its effect depends on values that are not known"
 	} else {
 		c.Verdict = Same
-	}
-	return nil
-}
-
-var (
-	namespace = regexp.MustCompile(`\{[^{}]*\}`)
-	inputPath = regexp.MustCompile(`\$[\pL_][\pL\pN_.]*(/[\pL_][\pL\pN_.:\-]*)*`)
-	constant  = regexp.MustCompile(`'[^']*'|\b\d+(\.\d+)?\b`)
-)
-
-// maxTries bounds the inputs that tryInputs tries.
-const maxTries = 40
-
-// tryInputs finds differences that reach a test through assignments. It gives the
-// values that the process receives the constants of the edit, and their neighbours.
-func (c *comparison) tryInputs() error {
-	if c.Verdict == Same || !c.cfg.Data || c.versions[0].info.Language != system.BPEL {
-		return nil
-	}
-	var written string
-	for _, change := range c.Changes {
-		written += " " + namespace.ReplaceAllString(change.written, "")
-	}
-	var literals []value
-	for _, text := range constant.FindAllString(written, maxTries) {
-		v, _ := literal([]string{text})
-		literals = append(literals, v)
-	}
-	written += fmt.Sprint(" ", slices.Sorted(maps.Keys(c.versions[1].literals)))
-	for _, p := range c.versions[1].parts {
-		written += " " + namespace.ReplaceAllString(p.content, "")
-	}
-	tries, tried := 0, map[string]bool{}
-	for _, name := range inputPath.FindAllString(written, -1) {
-		if tried[name] {
-			continue
-		}
-		tried[name] = true
-		for _, v := range representatives(slices.Concat(literals, c.versions[1].literals[name]), false) {
-			if !v.quoted && !number.MatchString(v.text) {
-				continue
-			}
-			// An error says that the name is no input of both versions, or is a limit.
-			if c.compareGiven(name+" = "+v.String()) != nil {
-				break
-			}
-			if tries++; tries == maxTries || c.Only != [2]*Run{} {
-				return nil
-			}
-		}
 	}
 	return nil
 }

@@ -34,6 +34,8 @@ type search struct {
 	// there is one of any kind.
 	only   [2]*pair
 	parted bool
+	// doubtful has the first of the other partings.
+	doubtful []*pair
 }
 
 // A pair is where the versions can be after the same words and valuations.
@@ -45,6 +47,8 @@ type pair struct {
 	tests  []*guard
 	word   string
 }
+
+const maxDoubtful = 200
 
 // maxWork bounds the transitions that one search looks at.
 const maxWork = 30_000_000
@@ -192,6 +196,8 @@ func (s *search) expand(p *pair, values valuation, add func(*pair)) error {
 			s.parted = true
 			if s.only[i] == nil && !o.contradicted && !outlooks[1-i].contradicted && s.isFirm(next) {
 				s.only[i] = next
+			} else if len(s.doubtful) < maxDoubtful {
+				s.doubtful = append(s.doubtful, next)
 			}
 		}
 	}
@@ -200,7 +206,7 @@ func (s *search) expand(p *pair, values valuation, add func(*pair)) error {
 
 // isFirm reports whether inputs can be expected to lead to a parting. They cannot
 // if an earlier test has ruled its values out, which then must have been written
-// since, or if one term stands in for another, which may mean the same.
+// since, or if one term may only be another's copy or spelling.
 func (s *search) isFirm(p *pair) bool {
 	var own [2]bool
 	for term := range p.values {
@@ -209,7 +215,7 @@ func (s *search) isFirm(p *pair) bool {
 			own[i] = own[i] || s.sides[1-i].literals[term] == nil && !isName
 		}
 	}
-	if own[0] && own[1] {
+	if own[0] && own[1] || s.mixesCopies(p) {
 		return false
 	}
 	for earlier := p.before; earlier != nil; earlier = earlier.before {
@@ -224,6 +230,29 @@ func (s *search) isFirm(p *pair) bool {
 		}
 	}
 	return true
+}
+
+// along returns the first value of each term on the way to p.
+func (p *pair) along() valuation {
+	values := valuation{}
+	for ; p != nil; p = p.before {
+		maps.Copy(values, p.values)
+	}
+	return values
+}
+
+func (s *search) mixesCopies(p *pair) bool {
+	for other := range p.along() {
+		for term := range p.values {
+			a, b := variableIn(term), variableIn(other)
+			for _, x := range s.sides {
+				if a != b && a != "" && b != "" && (x.copied[[2]string{a, b}] || x.copied[[2]string{b, a}]) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // witness completes the parting of one side to a shortest run that ends. Where

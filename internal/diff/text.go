@@ -24,6 +24,11 @@ type text struct {
 	// integers are the variables that are declared to be whole numbers.
 	integers map[string]bool
 
+	// prefixes has the namespaces that the conditions use.
+	prefixes map[string]string
+	// copied has the pairs of variables between which an assignment copies, the target first.
+	copied map[[2]string]bool
+
 	owned map[*source.Element]*system.Activity
 	byID  map[string]*source.Element
 	// tested has the conditions that the model's steps test.
@@ -61,7 +66,7 @@ func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 func readText(info *system.Info) *text {
 	t := &text{
-		parts: make([]part, len(info.Activities)), integers: map[string]bool{},
+		parts: make([]part, len(info.Activities)), integers: map[string]bool{}, prefixes: map[string]string{}, copied: map[[2]string]bool{},
 		owned: map[*source.Element]*system.Activity{}, byID: map[string]*source.Element{}, tested: map[string]bool{},
 	}
 	for i := range info.Steps {
@@ -111,6 +116,9 @@ func (t *text) locate(root *source.Element, activities []*system.Activity) {
 		if id := e.Attr("id"); id != "" {
 			t.byID[id] = e
 		}
+		if e.Name == "copy" {
+			t.copied[[2]string{variableOf(e.Child("to")), variableOf(e.Child("from"))}] = true
+		}
 		if e.Name == "variable" && integer.MatchString(e.Attr("type")) {
 			t.integers["$"+e.Attr("name")] = true
 		}
@@ -127,6 +135,20 @@ func (t *text) locate(root *source.Element, activities []*system.Activity) {
 		}
 		t.parts[a.ID].element = copies[a.Key]
 	}
+}
+
+var variable = regexp.MustCompile(`(?:\$|getVariableData\(\s*['"])([\pL\pN_\-]+)`)
+
+// variableIn returns the first variable that an expression names, or "".
+func variableIn(expression string) string {
+	if m := variable.FindStringSubmatch(expression); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+func variableOf(e *source.Element) string {
+	return cmp.Or(e.Attr("variable"), variableIn(e.Attr("expression")+e.Value()))
 }
 
 // expanded spells a value with namespaces in place of their prefixes, and with a
@@ -183,6 +205,9 @@ func (t *text) inside(e *source.Element, p *part) string {
 		if !slices.Contains(conditions, name) || !t.tested[oneLine(value)] {
 			return false
 		}
+		for _, name := range prefix.FindAllString(value, -1) {
+			t.prefixes[name] = expanded(e, name)
+		}
 		p.condition, p.line = strings.TrimPrefix(p.condition+"; "+oneLine(value), "; "), cmp.Or(p.line, e.Line)
 		return true
 	}
@@ -192,7 +217,7 @@ func (t *text) inside(e *source.Element, p *part) string {
 	var b strings.Builder
 	b.WriteString(attributes(e, func(a source.Attr) string {
 		switch target := t.byID[a.Value]; {
-		case a.Name == "name" && (e == p.element || e.Name == "link"), a.Space == "" && slices.Contains(modelled, a.Name), isTested(a.Name, a.Value):
+		case a.Name == "name" && (e == p.element || e.Name == "link"), a.Space == "" && e.Space == p.element.Space && slices.Contains(modelled, a.Name), isTested(a.Name, a.Value):
 			return ""
 		case target != nil && strings.HasSuffix(a.Name, "Ref"):
 			return cmp.Or(target.Attr("name"), a.Value)
@@ -206,7 +231,9 @@ func (t *text) inside(e *source.Element, p *part) string {
 		if t.owned[c] != nil || isRemark(c) || c.Space == e.Space && slices.Contains(modelled, c.Name) && e == p.element {
 			continue
 		}
-		if within := t.inside(c, p); within != "" || !slices.Contains(holders, c.Name) && (!slices.Contains(conditions, c.Name) || len(c.Children) > 0) {
+		if c.Name == "from" { // a literal may hold elements of any name
+			t.spellWhole(&b, c, false)
+		} else if within := t.inside(c, p); within != "" || !slices.Contains(holders, c.Name) && (!slices.Contains(conditions, c.Name) || len(c.Children) > 0) {
 			b.WriteString("<" + c.Name + within + ">")
 		}
 	}

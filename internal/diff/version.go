@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -60,7 +61,7 @@ func (v *version) readGuards(titles map[string]string) {
 			defaults[e.From] = "to " + e.To.Title()
 		}
 	}
-	others := map[*system.Activity]*condition{}
+	others, earlier := map[*system.Activity]*condition{}, map[*system.Activity][]*condition{}
 	for at := range defaults {
 		others[at] = &condition{op: "or"}
 	}
@@ -68,6 +69,11 @@ func (v *version) readGuards(titles map[string]string) {
 		var g guard
 		if text, ok := strings.CutSuffix(s.Assumed, " is true"); ok {
 			g = guard{parseCondition(text), answers[answer{s.At, text + " is false"}]}
+			if s.At.Tag == "exclusiveGateway" { // it takes the first flow whose condition is true
+				missed := negation(&condition{op: "or", args: slices.Clip(earlier[s.At])})
+				earlier[s.At] = append(earlier[s.At], g.condition)
+				g.condition = &condition{op: "and", args: []*condition{g.condition, missed}}
+			}
 		} else if text, ok := strings.CutSuffix(s.Assumed, " is false"); ok {
 			g = guard{negation(parseCondition(text)), answers[answer{s.At, text + " is true"}]}
 		} else if s.Kind == system.Branch && s.Note != "" && s.Note == defaults[s.At] {

@@ -167,7 +167,9 @@ func list(folder string, excludes discover.Excludes) (processes, others map[stri
 		if err != nil || name == "." {
 			return err
 		}
-		skipped := strings.HasPrefix(entry.Name(), ".") || excludes.Covers(folder, file)
+		skipped := strings.HasPrefix(entry.Name(), ".") || slices.ContainsFunc(excludes, func(glob string) bool {
+			return discover.Matches(glob, name) || discover.Matches(glob, entry.Name()) || discover.Matches(glob, discover.Relative(".", file))
+		})
 		if skipped && entry.IsDir() {
 			return fs.SkipDir
 		}
