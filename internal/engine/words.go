@@ -36,6 +36,9 @@ func breach(check system.Check, a *system.Activity) string {
 
 // waiting says who waits for what. Where there are several processes, it says in which.
 func (q *question) waiting(w system.Wait) string {
+	if w.At == nil { // the model as a whole is stuck, and says why
+		return w.For
+	}
 	who := capital(describe(w.At))
 	if slices.ContainsFunc(q.info.Edges, func(e system.Edge) bool { return e.Message }) && w.At.Process != "" {
 		who += " of " + w.At.Process
