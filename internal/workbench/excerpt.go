@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -86,13 +87,30 @@ func (d *detail) addTags(info *system.Info, root string) {
 		if indexes[a.File] == nil {
 			indexes[a.File], file.Tags = source.OpeningTags(a.File, readAgain(a.File, root)), map[int]string{}
 		}
-		if tag := indexes[a.File].Find(a.Line, a.Tag, append([]string{a.Name}, a.Aliases...)); !strings.Contains(file.Tags[a.Line], tag) {
+		tag := censor(indexes[a.File].Find(a.Line, a.Tag, append([]string{a.Name}, a.Aliases...)))
+		if !strings.Contains(file.Tags[a.Line], tag) {
 			file.Tags[a.Line] += tag
 		}
 	}
 }
 
 const hidden = "…"
+
+var (
+	attribute = regexp.MustCompile(`[^\s=]+\s*=\s*(?:"[^"]*"|'[^']*')`)
+	// TIBCO keeps a whole mapping, with its literals, in one attribute.
+	sensitive = regexp.MustCompile(`(?i)^[^=]*(?:passw|secret|token|api.?key|=\s*["']\s*&lt;)`)
+)
+
+// censor hides the values of attributes that are named like a secret, or hold a document of their own.
+func censor(tag string) string {
+	return attribute.ReplaceAllStringFunc(tag, func(text string) string {
+		if name, _, _ := strings.Cut(text, "="); sensitive.MatchString(text) {
+			return name + `="` + hidden + `"`
+		}
+		return text
+	})
+}
 
 // isExpression tells a condition from a label such as "else" or the name of a fault.
 func isExpression(label string) bool { return strings.ContainsAny(label, `'"$#=<>({[`) }
