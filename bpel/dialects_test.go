@@ -56,6 +56,8 @@ func TestExactRuns(t *testing.T) {
 			}
 			unknown := slices.ContainsFunc(p.Model().Info().Gaps, func(g system.Gap) bool { return strings.Contains(g.Message, "not understood") })
 			assert.Equal(t, strings.Contains(f.name, "unknown"), unknown)
+			missing := slices.ContainsFunc(p.Model().Info().Gaps, func(g system.Gap) bool { return g.Missing == "Nowhere.sbpel" })
+			assert.Equal(t, strings.Contains(f.name, "missing"), missing)
 		})
 	}
 }

@@ -24,7 +24,7 @@ func (r *reader) node(kind tree.Kind, e *source.Element) *tree.Node {
 var impliedTags = map[tree.Kind]string{
 	tree.Empty: "empty", tree.Throw: "throw", tree.Rethrow: "rethrow", tree.Sequence: "sequence", tree.If: "if",
 	tree.Pick: "pick", tree.Scope: "scope", tree.Branch: "else", tree.OnAlarm: "onAlarm", tree.Catch: "catch",
-	tree.Flow: "flow", tree.While: "while",
+	tree.Exit: "exit", tree.Flow: "flow", tree.While: "while",
 }
 
 // implied makes a node that is not written, at the place of e.
@@ -49,6 +49,7 @@ func (r *reader) activity(e *source.Element) *tree.Node {
 	n = r.withSkipCondition(r.withInlineHandlers(r.withAssertions(n, e), e), e)
 	ends := linkEnds(e)
 	if wrapper != e {
+		n = r.withSkipCondition(n, wrapper)
 		ends = append(ends, linkEnds(wrapper)...)
 	}
 	if hidesLinks {

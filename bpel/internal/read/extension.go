@@ -33,6 +33,8 @@ func vendorReader(e *source.Element) readFunc {
 		return tibcoReader(e.Name)
 	case isPeople(e.Space) && e.Name == "peopleActivity":
 		return (*reader).peopleActivity
+	case isLoopJump(e):
+		return (*reader).loopJump
 	case isREST(e.Space):
 		return (*reader).restCall
 	default:
@@ -54,7 +56,7 @@ var remarks = map[string][]string{
 	wpc: {
 		"description", "documentation", "customProperty", "javaGlobals", "input", "output", "script", "task", "staff",
 		"adminTask", "activityAdminTask", "annotation", "timeout", "queryProperties", "customClientSettings",
-		"expiration",
+		"expiration", "undo",
 	},
 }
 

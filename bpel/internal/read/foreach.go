@@ -21,7 +21,8 @@ func (r *reader) forEach(e *source.Element) *tree.Node {
 		Branches:       r.expression(completion, "branches"),
 		SuccessfulOnly: yes(branches, "successfulBranchesOnly") || yes(branches, "countCompletedBranchesOnly"),
 	}
-	return r.withoutRounds(r.withRounds(n, e, "startCounterValue", "finalCounterValue", "completionCondition"), e)
+	r.withRounds(n, e, "startCounterValue", "finalCounterValue", "completionCondition")
+	return r.withoutRounds(r.withJumps(n, e), n.Each, e)
 }
 
 // withRounds gives a ForEach its scope, which declares the counter.
@@ -42,15 +43,15 @@ var counterType = tree.QName{Space: "http://www.w3.org/2001/XMLSchema", Local: "
 
 // withoutRounds adds the ways in which a ForEach ends before its first round
 // (WS-BPEL 2.0, section 11.7). Engines differ on each, so the rounds stay possible.
-func (r *reader) withoutRounds(n *tree.Node, e *source.Element) *tree.Node {
-	first, hasFirst := literalCount(n.Each.Start)
-	last, hasLast := literalCount(n.Each.Final)
-	needed, hasNeeded := literalCount(n.Each.Branches)
+func (r *reader) withoutRounds(n *tree.Node, each *tree.Each, e *source.Element) *tree.Node {
+	first, hasFirst := literalCount(each.Start)
+	last, hasLast := literalCount(each.Final)
+	needed, hasNeeded := literalCount(each.Branches)
 	standard := func(local string) *tree.Node { return r.raise(e, tree.QName{Space: tree.Standard, Local: local}) }
 	switch {
 	case !isCount(first) || !isCount(last) || !isCount(needed):
 		return r.either(e, openExpr(e, "the engine refuses a bound that is no count"), standard("invalidExpressionValue"), n)
-	case !hasFirst || !hasLast || n.Each.Branches == nil:
+	case !hasFirst || !hasLast || each.Branches == nil:
 		return n
 	case !hasNeeded || needed == 0:
 		none := r.node(tree.Sequence, e)

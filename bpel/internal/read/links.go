@@ -107,6 +107,14 @@ func (r *reader) withLinks(n *tree.Node, e *source.Element, ends []*source.Eleme
 			l.Source, n.Sources = n, append(n.Sources, l)
 		}
 	}
+	// It is not documented whether a link without a condition counts as a match.
+	if slices.ContainsFunc(n.Sources, func(l *tree.Link) bool { return l.Cond == nil && !l.Otherwise }) {
+		for _, l := range n.Sources {
+			if l.Otherwise {
+				l.Otherwise, l.Cond = false, openExpr(e, "no other transition counts as taken")
+			}
+		}
+	}
 	slices.SortStableFunc(n.Sources, func(a, b *tree.Link) int { return lateness(a) - lateness(b) })
 	if onError != nil {
 		n = r.withErrorTransition(n, e, onError, callsOut)

@@ -71,7 +71,9 @@ func (r *reader) message(e *source.Element, mine bool) *tree.Message {
 	r.correlate(m, e)
 	if op := cmp.Or(r.library.Operation(port, operation), r.library.Operation(m.PortType, operation)); op != nil {
 		r.describe(m, op)
-	} else if attr(e, "operation") != "" && partner != opaque && operation != opaque && !r.said[missingSpace+m.PortType.Space] && !r.said[missingSpace+m.Partner.Type.Space] {
+	} else if e.AttrNS(bpelx, "method") != "" {
+		r.gap(e, "partner link "+partner, "%s is a REST service, so the faults that it declares are not known", partner)
+	} else if partner != opaque && operation != opaque && !r.said[missingSpace+m.PortType.Space] && !r.said[missingSpace+m.Partner.Type.Space] {
 		r.gap(e, "partner link "+partner, "no WSDL was found for %s.%s, so the faults that it declares are not known", partner, operation)
 	}
 	return m

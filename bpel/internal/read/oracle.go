@@ -3,7 +3,6 @@ package read
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
@@ -46,7 +45,7 @@ func oracleReader(name string) readFunc {
 func (r *reader) flowN(e *source.Element) *tree.Node {
 	n := r.node(tree.ForEach, e)
 	n.Each = &tree.Each{Parallel: true, Start: r.text(e, "1"), Final: r.text(e, e.Attr("N"))}
-	return r.withoutRounds(r.withRounds(n, e), e)
+	return r.withoutRounds(r.withRounds(n, e), n.Each, e)
 }
 
 func (r *reader) receiveSignal(e *source.Element) *tree.Node {
@@ -114,9 +113,19 @@ func (r *reader) oracleHeaders(e *source.Element) []tree.Ref {
 	properties := listed(e, "fromProperties", "fromProperty")
 	properties = slices.AppendSeq(slices.AppendSeq(properties, e.All("outputProperty")), e.All("property"))
 	for _, p := range properties {
-		refs = append(refs, r.refs(p, "variable")...)
+		refs = append(refs, r.targets(p)...)
 	}
 	return refs
+}
+
+// guards reports whether fault handlers may take a rollback.
+func guards(handlers *source.Element) bool {
+	for c := range handlers.All("catch") {
+		if faultName(c) == oracleFault("rollback") {
+			return true
+		}
+	}
+	return handlers.Child("catchAll") != nil
 }
 
 // oracleThrow gives the faults replay and rollback their meaning.
@@ -126,11 +135,15 @@ func (r *reader) oracleThrow(n *tree.Node, e *source.Element) *tree.Node {
 		if !r.restart("", n.Fault.Name) {
 			return r.anyOf(e, n, r.replayProcess(e))
 		}
+		jump := jumpAt("replay", e)
+		if r.guarded && r.restart("", jump) { // as for a rollback
+			return r.either(e, openExpr(e, "fault handlers see the replay"), n, r.raise(e, jump))
+		}
 	case oracleFault("rollback"):
 		if !r.guarded {
 			break
 		}
-		// It is not documented whether a catchAll sees this fault, so both can happen.
+		// It is not documented whether a handler sees this fault, so both can happen.
 		past := r.raise(e, tree.QName{Space: tree.Control, Local: "rollback"})
 		choice := r.either(e, openExpr(e, "fault handlers see the rollback"), r.implied(tree.Rethrow, e), past)
 		return r.implied(tree.Scope, e, n, r.catch(e, n.Fault.Name, choice))
@@ -139,7 +152,7 @@ func (r *reader) oracleThrow(n *tree.Node, e *source.Element) *tree.Node {
 }
 
 func (r *reader) replay(e *source.Element) *tree.Node {
-	jump := tree.QName{Space: tree.Control, Local: "replay " + strconv.Itoa(e.Line) + ":" + strconv.Itoa(e.Column)}
+	jump := jumpAt("replay", e)
 	if !r.restart(attr(e, "scope"), jump) {
 		return r.implied(tree.Sequence, e, r.openStep(e), r.replayProcess(e))
 	}
@@ -162,9 +175,10 @@ func (r *reader) restart(name string, fault tree.QName) bool {
 }
 
 // replayProcess stands for a replay whose scope is the process, or is not known.
+// Its last pass may end without coming back here.
 func (r *reader) replayProcess(e *source.Element) *tree.Node {
 	r.gap(e, "replay "+attr(e, "scope"), "the scope to replay does not lie around this activity; any step of the process can follow")
-	return r.again(e, r.process.Root)
+	return r.implied(tree.Sequence, e, r.again(e, r.process.Root), r.anyOf(e, r.implied(tree.Empty, e), r.implied(tree.Exit, e)))
 }
 
 // withRestarts puts a scope that is replayed into one that starts it again. It

@@ -106,7 +106,8 @@ type reader struct {
 	links         map[*tree.Link]*linkSite
 
 	strays   []*tree.Node // see ignore
-	callsOut int          // the invokes and calls read so far
+	jumps    map[jumpTarget]tree.QName
+	callsOut int // the invokes and calls read so far
 	mistakes source.List
 	said     map[string]bool
 }
@@ -119,7 +120,7 @@ type context struct {
 	// handler, and handled its scope, or nil.
 	handler tree.Kind
 	handled *tree.Node
-	// guarded says that some enclosing scope has a catchAll.
+	// guarded says that some enclosing scope has a catchAll, or a catch of Oracle's rollback.
 	guarded bool
 	// task is the vendor pattern that an enclosing scope stands for, if any.
 	task *patternScope
@@ -137,7 +138,8 @@ func newReader(root *source.Element, opts Options) *reader {
 		},
 		root: root, library: wsdl.NewLibrary(path, opts.Root, opts.Map, &cache.files),
 		preset: isFragment(root) || isTIBCO(root),
-		names:  &names{}, links: map[*tree.Link]*linkSite{}, said: map[string]bool{}, subprocesses: newSubprocesses(),
+		names:  &names{}, links: map[*tree.Link]*linkSite{}, said: map[string]bool{},
+		jumps: map[jumpTarget]tree.QName{}, subprocesses: newSubprocesses(),
 	}
 }
 
@@ -159,6 +161,7 @@ func (r *reader) read(root *source.Element) {
 	}
 	r.fillRepetitions()
 	p.Index()
+	r.tibcoVariables()
 	p.Unstartable = !isFragment(root) && waitsInVain(p.Nodes)
 	r.pairMessages()
 	r.aimCompensations()

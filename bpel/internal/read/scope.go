@@ -57,7 +57,7 @@ func (r *reader) fillScope(n *tree.Node, e *source.Element, declared func(scope 
 		}
 		r.noteSubprocesses(e)
 		faultHandlers, guarded := r.only(e, "faultHandlers"), r.guarded
-		r.guarded = guarded || faultHandlers.Child("catchAll") != nil
+		r.guarded = guarded || guards(faultHandlers)
 		n.Children = []*tree.Node{r.body(e, scopeParts...)}
 		strays := len(r.strays)
 		events := r.eventHandlers(r.only(e, "eventHandlers"))
@@ -113,13 +113,20 @@ func (r *reader) isPlainScope(e *source.Element) bool {
 // withInlineHandlers puts an invoke with handlers of its own into the scope
 // that it is short for (WS-BPEL 2.0, section 10.3).
 func (r *reader) withInlineHandlers(n *tree.Node, e *source.Element) *tree.Node {
-	if e.Name != "invoke" || cmp.Or(e.Child("catch"), e.Child("catchAll"), e.Child("compensationHandler")) == nil {
+	undo := child(e, wpc, "undo")
+	if e.Name != "invoke" || cmp.Or(undo, e.Child("catch"), e.Child("catchAll"), e.Child("compensationHandler")) == nil {
 		return n
 	}
 	scope := r.implied(tree.Scope, e, n)
 	scope.Name = attr(e, "name")
 	r.addCatches(scope, e)
-	r.addHandler(scope, tree.CompensationHandler, r.only(e, "compensationHandler"))
+	handler := r.only(e, "compensationHandler")
+	r.addHandler(scope, tree.CompensationHandler, handler)
+	if handler == nil && operationOf(undo) != "" { // IBM's short form, with the attributes of an invoke
+		short := r.node(tree.CompensationHandler, undo)
+		short.Children = []*tree.Node{r.invoke(undo)}
+		scope.Children = append(scope.Children, short)
+	}
 	return scope
 }
 

@@ -150,5 +150,5 @@ func (r *reader) loop(e *source.Element) *tree.Node {
 	}
 	n.Cond = r.condition(e)
 	n.Children = []*tree.Node{r.body(e, "condition")}
-	return n
+	return r.withJumps(n, e)
 }

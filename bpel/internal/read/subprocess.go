@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/wsdl"
@@ -186,21 +187,34 @@ func (r *reader) fillRepetitions() {
 // subprocess: a value starts its variable, and a reference replaces it.
 func (r *reader) parameters(call *source.Element) func(scope *tree.Node) {
 	values, references := map[string]tree.Source{}, map[string]*tree.Variable{}
+	shared := map[string]bool{}
 	for p := range call.All("param") {
 		name, ref := attr(p, "name"), r.ref(p)
+		if v := r.variables[strings.TrimPrefix(p.Value(), "$")]; ref == nil && v != nil && strings.HasPrefix(p.Value(), "$") {
+			ref = &tree.Ref{Variable: v}
+		}
+		byValue := yes(p, "copyByValue")
 		switch {
 		case ref == nil:
 			values[name] = tree.Source{Expr: r.text(p, p.Value())}
-		case yes(p, "copyByValue"):
+		case byValue || *ref != tree.Ref{Variable: ref.Variable}:
 			values[name] = tree.Source{Ref: ref}
 		default:
 			references[name] = ref.Variable
+			continue
+		}
+		// A reference to a piece of a variable is not followed, so a write to
+		// either side has to be able to change the other.
+		if !byValue {
+			for _, target := range r.targets(p) {
+				shared[name], target.Variable.External = true, true
+			}
 		}
 	}
 	return func(scope *tree.Node) {
 		for _, v := range scope.Variables {
 			if value, ok := values[v.Name]; ok {
-				v.Init, v.Implicit = &value, true
+				v.Init, v.Implicit, v.External = &value, true, v.External || shared[v.Name]
 			}
 		}
 		for name, v := range references {
