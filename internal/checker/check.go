@@ -163,10 +163,14 @@ func (c *session) findFiles() []string {
 			c.found = append(c.found, b)
 			return true
 		}
+		if c.isOutside(file) {
+			c.report.fail(file, source.Errorf(file, 0, source.CodeUnreadable, "a link leads outside the folder %s, so this is not checked", c.opts.Root))
+			return true
+		}
 		c.found = append(c.found, c.finder.of(file)...)
 		return false
 	})
-	if files = c.confine(files); len(files) == 0 && len(c.report.Errors) == 0 {
+	if len(files) == 0 && len(c.report.Errors) == 0 {
 		c.report.fail("", source.Errorf("", 0, "no-process", "no process found in %s; folders are searched for %s",
 			strings.Join(paths, ", "), strings.Join(discover.Extensions, " ")))
 	}
@@ -178,12 +182,9 @@ func (c *session) isExcluded(file string) bool {
 	return c.finder.excluder(file) != nil || slices.ContainsFunc(c.finder.paths, func(path string) bool { return c.exclude.Covers(path, file) })
 }
 
-// confine leaves out the files that a link has led to outside the root.
-func (c *session) confine(files []string) []string {
-	if c.opts.Root == "" {
-		return files
-	}
-	return slices.DeleteFunc(files, func(file string) bool { return !source.Within(c.opts.Root, file) })
+// isOutside reports whether a link has led to a file outside the root.
+func (c *session) isOutside(file string) bool {
+	return c.opts.Root != "" && !source.Within(c.opts.Root, file)
 }
 
 // each calls do for the numbers below n, a few at a time, until the context ends.

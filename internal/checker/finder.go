@@ -2,12 +2,11 @@ package checker
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
@@ -18,18 +17,26 @@ var rulesNames = []string{DefaultRules, "bpelcheck.yml"}
 
 // RulesFileIn returns the rules file that a folder has, or else would have.
 func RulesFileIn(folder string) string {
-	for _, name := range rulesNames {
-		if path := filepath.Join(folder, name); exists(path) {
-			return path
-		}
-	}
-	return filepath.Join(folder, DefaultRules)
+	return filepath.Join(folder, append(rulesIn(folder), DefaultRules)[0])
 }
 
-// exists is true of a broken link too, which is then reported rather than skipped.
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission)
+// rulesIn lists the names of a folder's rules files. Letter case does not count,
+// so that they are the same on every system. A broken link is among them, to be reported.
+func rulesIn(folder string) []string {
+	entries, err := os.ReadDir(folder)
+	if err != nil { // it may still be entered
+		return slices.DeleteFunc(slices.Clone(rulesNames), func(name string) bool {
+			_, err := os.Lstat(filepath.Join(folder, name))
+			return err != nil
+		})
+	}
+	var found []string
+	for _, e := range entries {
+		if slices.Contains(rulesNames, strings.ToLower(e.Name())) {
+			found = append(found, e.Name())
+		}
+	}
+	return found
 }
 
 // A finder knows which rules files govern a process, and reads each once. It
@@ -43,11 +50,12 @@ type finder struct {
 
 	mu       sync.Mutex
 	byFolder map[string][]*book
+	own      map[string][]*book  // those in a folder itself, by its real path
 	byPath   map[[2]string]*book // by real folder and real path
 }
 
 func newFinder(opts *Options, paths []string) *finder {
-	f := &finder{opts: opts, paths: paths, byFolder: map[string][]*book{}, byPath: map[[2]string]*book{}}
+	f := &finder{opts: opts, paths: paths, byFolder: map[string][]*book{}, own: map[string][]*book{}, byPath: map[[2]string]*book{}}
 	for _, file := range opts.Rules {
 		f.named = append(f.named, f.open(file, opts.Root))
 	}
@@ -92,18 +100,23 @@ func (f *finder) folders(folder string) []string {
 }
 
 func (f *finder) openAll(dir string) []*book {
+	if books, ok := f.own[dir]; ok {
+		return books
+	}
 	root := f.opts.Root
 	if root != "" && !discover.Holds(discover.Real(root), dir) {
 		root = "" // the rules above the root are those of its processes too
 	}
-	var books []*book
-	for _, name := range rulesNames {
-		path := filepath.Join(filepath.FromSlash(discover.Relative(discover.Real("."), dir)), name)
-		if exists(path) || f.draft(path) != nil {
-			books = append(books, f.open(RulesFile{Path: path}, root))
-		}
+	folder, list := filepath.FromSlash(discover.Relative(discover.Real("."), dir)), rulesIn(dir)
+	if f.draft(filepath.Join(dir, DefaultRules)) != nil {
+		list = append(list, DefaultRules)
 	}
-	return distinct(books)
+	var books []*book
+	for _, name := range list {
+		books = append(books, f.open(RulesFile{Path: filepath.Join(folder, name)}, root))
+	}
+	f.own[dir] = distinct(books)
+	return f.own[dir]
 }
 
 func (f *finder) draft(path string) []byte {

@@ -17,10 +17,10 @@ import (
 func (c *session) read(file string) (s *Subject, err error) {
 	defer Guard(file, &err)
 	var model system.Model
-	switch discover.Extension(file) {
-	case ".pnml", ".owfn":
+	switch {
+	case discover.IsNet(file):
 		model, err = petri.Read(file)
-	case ".bpmn", ".bpmn20.xml":
+	case discover.IsDiagram(file):
 		model, err = bpmn.Read(file)
 	default:
 		model, err = c.readBPEL(file)

@@ -82,7 +82,7 @@ func (c *session) askNeighbours(ctx context.Context, b *book, checked []string) 
 		originals[member{filepath.Base(info.File), info.Name}] = true
 	}
 	files, _ := discover.Files(c.neighbourhood(b), nil)
-	files = slices.DeleteFunc(c.confine(files), func(file string) bool { return done[discover.Real(file)] })
+	files = slices.DeleteFunc(files, func(file string) bool { return c.isOutside(file) || done[discover.Real(file)] })
 	meet := func(m member) {
 		c.seen.applies(b, b.AppliesTo, []member{m})
 		for _, r := range b.rules {

@@ -37,7 +37,7 @@ type Subject struct {
 type member struct{ file, name string }
 
 func (m member) lacksData() bool {
-	return slices.Contains([]string{".bpmn", ".bpmn20.xml", ".pnml", ".owfn"}, discover.Extension(m.file))
+	return discover.IsDiagram(m.file) || discover.IsNet(m.file)
 }
 
 // A Binding is a rule with its names resolved in one model.

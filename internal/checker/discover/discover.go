@@ -12,7 +12,18 @@ import (
 
 // Extensions are those that folders are searched for, in any letter case. A
 // .sbpel fragment is not among them: it is read through the process that calls it.
-var Extensions = []string{".bpel", ".bwp", ".bpmn", ".bpmn20.xml", ".pnml", ".owfn"}
+var Extensions = slices.Concat([]string{".bpel", ".bpel.xml", ".bwp"}, diagrams, nets)
+
+var (
+	diagrams = []string{".bpmn", ".bpmn2", ".bpmn.xml", ".bpmn20.xml"}
+	nets     = []string{".pnml", ".owfn"}
+)
+
+// IsDiagram reports whether the file's extension is one of BPMN.
+func IsDiagram(file string) bool { return slices.Contains(diagrams, Extension(file)) }
+
+// IsNet reports whether the file's extension is that of a Petri net.
+func IsNet(file string) bool { return slices.Contains(nets, Extension(file)) }
 
 // Extension returns the one of Extensions that the file has, or "".
 func Extension(file string) string {
