@@ -193,6 +193,10 @@ func (it *item) changes(moved bool) (list []Change) {
 	}
 	c := Change{Lines: [2]int{it.Line, p.Line}}
 	switch {
+	case it.content != p.content && digest.ReplaceAllString(it.content, "") == digest.ReplaceAllString(p.content, ""):
+		c.Text = "uses a transformation whose file has changed"
+	case it.content != p.content && it.Parent == nil:
+		c.Text = "has other declarations or settings"
 	case it.content != p.content:
 		c.Text, c.written = "has changed", it.content+" "+p.content
 	case moved:

@@ -151,7 +151,7 @@ func (s *search) look(x *side, from []int32, values valuation) outlook {
 // run searches breadth first. With first it stops at any parting.
 func (s *search) run(first bool) error {
 	queue, seen := []*pair{{states: [2][]int32{{0}, {0}}}}, map[string]bool{}
-	for ; len(queue) > 0 && !(first && s.parted) && (s.only[0] == nil || s.only[1] == nil); queue = queue[1:] {
+	for ; len(queue) > 0 && (!first || !s.parted) && (s.only[0] == nil || s.only[1] == nil); queue = queue[1:] {
 		err := s.expand(queue[0], valuation{}, func(p *pair) {
 			if key := fmt.Sprint(p.states); !seen[key] {
 				seen[key], queue, s.work = true, append(queue, p), s.work+50

@@ -59,6 +59,7 @@ var (
 	conditions     = []string{"condition", "transitionCondition", "conditionExpression"}
 	prefix         = regexp.MustCompile(`[\pL_][\pL\pN_.\-]*:`)
 	transformation = regexp.MustCompile(`[\pL\pN_./\-]+\.(xslt?|xqy?)\b`)
+	digest         = regexp.MustCompile(`\{[0-9a-f]{64}\}`)
 	integer        = regexp.MustCompile(`:(int|integer|long|short)$`)
 )
 
@@ -89,6 +90,7 @@ func readText(info *system.Info) *text {
 		root, err := source.ParseXML(file, data, source.XMLOptions{Skip: []string{"BPMNDiagram"}})
 		if err != nil || info.Language == system.Net {
 			whole.Write(data)
+			t.parts[0].content += dataOfNet(root)
 			continue
 		}
 		t.locate(root, byFile[file])
@@ -101,6 +103,20 @@ func readText(info *system.Info) *text {
 		}
 	}
 	return t
+}
+
+// dataOfNet spells the guards, writes and times of a net, which its runs do not show.
+func dataOfNet(root *source.Element) string {
+	var b strings.Builder
+	for e := range root.Descendants() {
+		if guard := e.Attr("guard") + e.Attr("inscription"); guard != "" {
+			fmt.Fprintln(&b, e.Attr("id"), oneLine(guard))
+		}
+		if e.Name == "writeVariable" || e.Name == "guard" {
+			fmt.Fprintln(&b, e.Parent.Attr("id"), oneLine(e.Text))
+		}
+	}
+	return b.String()
 }
 
 // locate finds the element of each activity. One that it misses stays in the

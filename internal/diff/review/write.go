@@ -114,7 +114,7 @@ func (p page) pair(pair *Pair) error {
 	}
 	p.list("What has changed:", changes)
 	if pair.Verdict == diff.Undecided {
-		p.list("Not understood:", gaps)
+		p.list("Not understood, and compared only as it is written:", gaps)
 		p.line("Undecided: the versions may differ, because %s.", pair.Doubt)
 		return nil
 	}
