@@ -117,7 +117,7 @@ func (r *reader) correlate(m *tree.Message, e *source.Element) {
 func (r *reader) receive(e *source.Element) *tree.Node {
 	n := r.leaf(tree.Receive, e, messageParts...)
 	if r.endsTask(e) {
-		n.Aliases = append(n.Aliases, attr(e, "partnerLink")+".onTaskCompleted")
+		n.Aliases = append(n.Aliases, portName(e))
 		n.Kind, n.Writes = tree.Wait, r.received(e, "variable")
 		return n
 	}
@@ -151,6 +151,9 @@ func (r *reader) invoke(e *source.Element) *tree.Node {
 	r.callsOut++
 	if callee := cmp.Or(ibmTask(e), r.patternCall(e)); callee != nil {
 		n.Kind, n.Callee, n.Faults = tree.Call, callee, r.declaredFaults(e)
+		if r.task != nil {
+			n.Aliases = append(n.Aliases, portName(e))
+		}
 		return n
 	}
 	n.Message = r.message(e, false)

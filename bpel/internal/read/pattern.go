@@ -42,8 +42,11 @@ func (r *reader) patternCall(e *source.Element) *tree.Callee {
 	if r.task == nil || !slices.ContainsFunc(r.task.operations, func(start string) bool { return strings.HasPrefix(operation, start) }) {
 		return nil
 	}
-	return calleeOf(r.task.name, r.task.kind, attr(e, "partnerLink")+"."+operation)
+	return calleeOf(r.task.name, r.task.kind, portName(e))
 }
+
+// portName is the name that rules would give e outside a pattern.
+func portName(e *source.Element) string { return attr(e, "partnerLink") + "." + attr(e, "operation") }
 
 // endsTask reports whether a receive waits for the human task of the scope around it.
 func (r *reader) endsTask(e *source.Element) bool {

@@ -73,9 +73,9 @@ func (c *Cache) files(dir, extension string) []string {
 // hidden or hold what a build has copied.
 func (c *Cache) below(top, extension string) []string {
 	paths, _ := c.trees.get(top+"\x00"+extension, func() (paths []string, _ error) {
-		err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, _ error) error {
 			switch {
-			case err != nil || !entry.IsDir():
+			case entry == nil || !entry.IsDir():
 			case path != top && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "SCA-INF"):
 				return fs.SkipDir
 			default:
