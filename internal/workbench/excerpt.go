@@ -157,6 +157,25 @@ func (d *detail) hideConditions() {
 		pairs = append(pairs, condition, hidden)
 	}
 	d.rewrite(strings.NewReplacer(pairs...).Replace)
+	d.hideLiterals(quoted)
+}
+
+var literal = regexp.MustCompile(`'[^']*'|"[^"]*"`)
+
+// hideLiterals blanks the strings among a run's data that no condition on a run has.
+func (d *detail) hideLiterals(quoted string) {
+	for _, r := range d.runs() {
+		for _, s := range r.Steps {
+			for i, v := range s.Values {
+				s.Values[i][1] = literal.ReplaceAllStringFunc(v[1], func(text string) string {
+					if strings.Contains(quoted, text[1:len(text)-1]) {
+						return text
+					}
+					return hidden
+				})
+			}
+		}
+	}
 }
 
 // rewrite changes every sentence that may quote the source.
