@@ -111,3 +111,16 @@ func TestGivenIsNeverIgnored(t *testing.T) {
 		}
 	}
 }
+
+func TestAVendorStepWrittenAsAnInvokeHasItsName(t *testing.T) {
+	const task = `<process name="P" targetNamespace="urn:p" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable"
+  xmlns:bpelx="http://schemas.oracle.com/bpel/extension">
+<partnerLinks><partnerLink name="c" myRole="me"/><partnerLink name="task" myRole="me" partnerRole="you"/></partnerLinks>
+<sequence><receive partnerLink="c" operation="start" createInstance="yes"/>
+<scope name="Approve"><bpelx:annotation><bpelx:pattern patternName="bpelx:workflow"/></bpelx:annotation><sequence>
+<invoke partnerLink="task" operation="initiateTask"/><receive partnerLink="task" operation="onTaskCompleted"/>
+</sequence></scope></sequence></process>`
+	for _, rule := range []string{"invoke:task.* IsAbsent", "task.initiateTask IsAbsent"} {
+		assert.Equal(t, "violated", verdict(t, "p.bpel", task, rule), rule)
+	}
+}

@@ -112,6 +112,11 @@ func (x *Index) listStep(t *table, kind string, id system.StepID) {
 		for _, name := range s.At.Calls {
 			t.add(tidy(name), here)
 		}
+	case (kind == "invoke" || kind == requests) && s.Kind == system.Call && s.At.Tag == "invoke":
+		// A vendor step that is written as an invoke has PL.OP for its last name.
+		if name := s.At.Calls[len(s.At.Calls)-1]; strings.Contains(name, ".") {
+			t.add(tidy(name), here)
+		}
 	case kind == "fault" && s.Kind != system.Reply:
 		t.add(tidy(s.Fault), here)
 	case kind == "link":
