@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 
+	"github.com/bpelcheck/bpelcheck/internal/checker/baseline"
 	"github.com/bpelcheck/bpelcheck/internal/ctl"
 	"github.com/bpelcheck/bpelcheck/internal/engine"
 	"github.com/bpelcheck/bpelcheck/internal/source"
@@ -21,26 +23,52 @@ const (
 
 func (c *session) judgeRule(ctx context.Context, s *Subject, b *Binding) (*Result, error) {
 	r := b.Rule
-	ctx, config, cancel := c.limit(ctx, b.Config, s.File, r.Name)
-	defer cancel()
-	answer, err := promptly(ctx, s.File, func() (*engine.Result, error) {
-		if b.Query != nil {
-			return ctl.Check(ctx, s.Model, b.Query, config, r.Given.Value)
-		}
-		return engine.CheckRule(ctx, s.Model, b.Pattern, config)
-	})
+	answer, err := c.ask(ctx, s, b)
+	if err == nil && answer.Verdict == Violated && c.gate.needsWays(s) {
+		answer, err = c.withWays(ctx, s, b, answer)
+	}
 	if err != nil {
 		return nil, r.blame(s, err)
 	}
 	result := &Result{
 		Rule: r.Name, Description: r.Description, Sentence: r.Sentence(), English: r.English(),
-		Source: Location{r.book.Path, r.Pos.Line}, Faults: config.Faults, Severity: cmp.Or(r.Severity, propols.Error),
+		Source: Location{r.book.Path, r.Pos.Line}, Faults: b.Config.Faults, Severity: cmp.Or(r.Severity, propols.Error),
+	}
+	if b.Query != nil {
+		result.Faults = result.Faults.OrExpected()
+	} else if answer.Verdict != Undecided || answer.States > 0 {
+		result.Faults = answer.Faults
+	}
+	for i := range answer.Findings {
+		answer.Findings[i].Part += b.proviso()
 	}
 	c.record(s, result, answer, b.tell)
 	if answer.Witness != nil {
 		result.Witness = b.witness(answer.Witness)
 	}
 	return result, nil
+}
+
+func (c *session) ask(ctx context.Context, s *Subject, b *Binding) (*engine.Result, error) {
+	ctx, config, cancel := c.limit(ctx, b.Config, s.File, b.Rule.Name)
+	defer cancel()
+	return promptly(ctx, s.File, func() (*engine.Result, error) {
+		if b.Query != nil {
+			return ctl.Check(ctx, s.Model, b.Query, config, b.Rule.Given.Value)
+		}
+		return engine.CheckRule(ctx, s.Model, b.Pattern, config)
+	})
+}
+
+// proviso spells the conditions under which a rule is judged. With others it is another rule.
+func (b *Binding) proviso() (text string) {
+	if given := b.Rule.Given.Value; given != "" {
+		text += ", given " + strings.Join(strings.Fields(given), " ")
+	}
+	if b.Pattern != nil && b.Pattern.Unless != nil {
+		text += ", unless " + b.Pattern.Unless.String()
+	}
+	return text
 }
 
 // blame says where an engine's error comes from.
@@ -59,20 +87,14 @@ type teller func(f *engine.Finding, withRun bool) (string, *Run)
 
 // record fills in a result from the engine's answer.
 func (c *session) record(s *Subject, result *Result, answer *engine.Result, tell teller) {
-	result.Verdict, result.Limit = answer.Verdict, answer.Limit
+	result.Verdict, result.Limit, result.Assumes = answer.Verdict, answer.Limit, answer.Assumes
 	result.Vacuous, result.Bounded, result.States = answer.Vacuous, answer.Bounded, answer.States
 	var evidence []*engine.Finding
-	seen := map[string]bool{}
+	seen, keys := map[[3]string]bool{}, &baseline.Keys{Info: s.Model.Info()}
 	for i := range answer.Findings {
 		e := &answer.Findings[i]
-		f := &Finding{Location: s.locate(e.At), Activity: e.At, Other: e.Other, Severity: result.Severity, file: s.File}
-		if e.At != nil {
-			f.key, f.file = e.At.Key, s.fileOf(e.At)
-		}
-		if e.Mild && f.Severity == propols.Error {
-			f.Severity = propols.Warning
-		}
-		if id := f.file + "\x00" + f.key; !seen[id] {
+		f := s.finding(e, result.Severity, keys)
+		if id := [3]string{f.file, f.key, f.part}; !seen[id] {
 			seen[id] = true
 			result.Findings, evidence = append(result.Findings, f), append(evidence, e)
 		}
@@ -81,12 +103,46 @@ func (c *session) record(s *Subject, result *Result, answer *engine.Result, tell
 	lead := leading(result.Findings)
 	runs, steps := 0, 0
 	for i, f := range result.Findings {
-		if e := evidence[i]; e.Trace != nil && f.Suppression == nil {
+		e := evidence[i]
+		isNews := f.news != "" && f.Suppression == nil
+		if isNews && f.newWay >= 0 {
+			e.Trace = e.Ways[f.newWay].Trace
+		}
+		if e.Trace != nil && f.Suppression == nil {
 			runs, steps = runs+1, steps+len(e.Trace.Steps)
 		}
-		f.Message, f.Counterexample = tell(evidence[i], f == lead || f.Suppression == nil && runs <= maxRuns && steps <= maxRunSteps)
+		f.Message, f.Counterexample = tell(e, f == lead || f.Suppression == nil && runs <= maxRuns && steps <= maxRunSteps)
+		if isNews {
+			f.Message += " " + f.news
+		}
 	}
 	c.conclude(s, result)
+}
+
+// finding places and identifies what the engine has found.
+func (s *Subject) finding(e *engine.Finding, severity Severity, keys *baseline.Keys) *Finding {
+	f := &Finding{
+		Location: s.locate(e.At), Activity: e.At, Other: e.Other, Severity: severity,
+		file: s.File, key: keys.Of(e.At), part: e.Part, mild: e.Mild, newWay: -1,
+	}
+	if e.At != nil {
+		f.file = s.fileOf(e.At)
+	}
+	if e.Mild && severity == propols.Error {
+		f.Severity = propols.Warning
+	}
+	for _, w := range e.Ways {
+		way := joined(keys.Of(w.At), w.Note)
+		if way == "" { // no run could have avoided it
+			f.ways = nil
+			break
+		}
+		if w.At != nil && s.fileOf(w.At) != f.file {
+			way = joined(w.At.Process, way)
+		}
+		f.ways = append(f.ways, way)
+	}
+	return f
 }
 
 // leading returns the finding that speaks for a result: the first of the
@@ -110,7 +166,7 @@ func leading(findings []*Finding) *Finding {
 // conclude sums up the findings, and says whether the result fails the check.
 func (c *session) conclude(s *Subject, r *Result) {
 	r.Locations = []Location{s.locate(nil)}
-	threshold := Rank(cmp.Or(c.opts.FailOn, propols.Error))
+	threshold := Rank(cmp.Or(s.FailOn, propols.Error))
 	inDoubt := r.Limit != "" && Rank(r.Severity) >= threshold
 	switch lead := leading(r.Findings); {
 	case lead != nil:

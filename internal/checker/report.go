@@ -86,12 +86,12 @@ type Result struct {
 	Fails bool
 }
 
-// A Finding is one offending activity.
+// A Finding is one part of a rule that one activity breaks.
 type Finding struct {
 	Location Location
 	// Activity is nil if no single activity is to blame.
 	Activity *system.Activity
-	// Other is a second activity involved, or nil.
+	// Other is a second activity involved, or nil. For a missing reply it is the request.
 	Other    *system.Activity
 	Message  string
 	Severity Severity
@@ -102,8 +102,14 @@ type Finding struct {
 	// Suppression is nil unless a baseline or a waiver accepts the finding.
 	Suppression *Suppression
 
-	// file and key identify the offender.
-	file, key string
+	// file, key and part identify the finding. ways, unless nil, name the choices that lead to it.
+	file, key, part string
+	ways            []string
+	mild            bool
+	// news says why an entry of the baseline does not accept it. newWay indexes
+	// a way that the entry lacks, or is -1.
+	news   string
+	newWay int
 }
 
 // A Suppression says why a finding does not count.

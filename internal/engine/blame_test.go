@@ -33,3 +33,20 @@ func TestRunShowsStepsThatOnlyDecideTheBlame(t *testing.T) {
 		}
 	}
 }
+
+func TestMissingReplyIsBlamedWhereTheRunEnds(t *testing.T) {
+	const reply = `<reply partnerLink="c" operation="go"/>`
+	when := func(name, body string) string {
+		return `<if name="` + name + `"><condition>t:` + name + `()</condition>` + body + `</if>`
+	}
+	for body, want := range map[string][]string{
+		when("a", `<exit name="A"/>`) + when("b", `<exit name="B"/>`) + reply: {"exit A", "exit B"},
+		when("a", reply):  {"then"},
+		`<exit/>` + reply: {"exit"},
+		`<if><condition>false()</condition>` + reply + `</if>`: {"receive c.go"},
+	} {
+		results, err := engine.CheckBuiltins(t.Context(), processOf(t, body), []system.Check{system.MissingReply}, engine.Config{})
+		require.NoError(t, err)
+		assert.Equal(t, want, offenders(results[0]), body)
+	}
+}

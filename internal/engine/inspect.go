@@ -34,7 +34,7 @@ func (q *question) inspectPlainFirst(opts system.Options) error {
 		plain, _ = q.inspect(opts) // the first runs stand, whatever stops this search
 	}
 	for _, f := range found {
-		i := slices.IndexFunc(plain, func(p Finding) bool { return p.At == f.At && p.Mild == f.Mild && p.Trace != nil })
+		i := slices.IndexFunc(plain, func(p Finding) bool { return p.At == f.At && p.Part == f.Part && p.Mild == f.Mild && p.Trace != nil })
 		if i >= 0 && (plain[i].Trace.Outcome != system.Endless || !q.canFail(plain[i].Trace.Steps[plain[i].Trace.Loop:])) {
 			f = plain[i]
 		}
@@ -60,6 +60,7 @@ type site struct {
 
 type siteKey struct {
 	offender
+	part string
 	mild bool
 }
 
@@ -102,7 +103,7 @@ func (in *inspection) explore() error {
 		case in.check != system.Deadlock && in.check != system.CanFinish:
 			alerts = in.product.Alerts(alerts[:0])
 			for _, a := range alerts {
-				in.note(id, Finding{At: a.At, Other: a.Other, Message: a.Message, Mild: a.Mild})
+				in.note(id, Finding{At: a.At, Other: a.Other, Message: a.Message, Mild: a.Mild, Part: a.Part})
 			}
 		case in.space.IsFinal(id) && in.product.Outcome() == system.Stuck:
 			in.noteStuck(id)
@@ -115,7 +116,7 @@ func (in *inspection) explore() error {
 }
 
 func (in *inspection) note(state int32, f Finding) {
-	if key := (siteKey{offenderOf(f.At), f.Mild}); !in.known[key] {
+	if key := (siteKey{offenderOf(f.At), f.Part, f.Mild}); !in.known[key] {
 		in.known[key] = true
 		in.sites = append(in.sites, site{f, state})
 	}
@@ -203,7 +204,7 @@ func (in *inspection) findings() ([]Finding, error) {
 		if found[i] = s.Finding; !in.canShow() {
 			continue
 		}
-		t, err := in.lift(in.through(s.state))
+		t, err := in.lift(in.through(in.space.PathTo(s.state), s.state))
 		if err != nil {
 			return nil, err
 		}
@@ -225,13 +226,13 @@ func (in *inspection) point(t *Trace, at *system.Activity) {
 	}
 }
 
-// through returns a whole run that passes a state or, if none is known, the path to it.
-func (in *inspection) through(state int32) *path {
+// through goes on from the edges that lead to a state, to a whole run if one is known.
+func (in *inspection) through(edges []int32, state int32) *path {
 	trapped := map[int32]bool{}
 	for _, trap := range in.traps {
 		trapped[trap[0]] = true
 	}
-	edges, last := in.space.PathTo(state), state
+	last := state
 	rest, ok := in.space.Graph().Path(state, func(n int32) bool {
 		last = n
 		return trapped[n] || in.space.IsFinal(n)

@@ -21,12 +21,18 @@ const (
 	maxDescription = 1024
 )
 
-// SARIF writes the report as SARIF 2.1.0, with one result for each finding.
+// SARIF writes the report as SARIF 2.1.0, with one result for each finding that is not accepted.
+// GitHub ignores suppressions, and would open an alert for those too.
 func SARIF(w io.Writer, r *checker.Report, opts Options) error {
 	s := sarifRun{sarif.NewRunWithInformationURI("bpelcheck", homepage), map[string]int{}, sarif.NewInvocation()}
 	s.Tool.Driver.Version = &opts.Version
 	s.invocation.WithExecutionSuccessful(len(r.Errors) == 0 && !r.Interrupted).WithExitCode(r.ExitStatus())
 	s.AddInvocation(s.invocation)
+	used := "No rules file was used."
+	if len(r.RulesFiles) > 0 {
+		used = "Rules files: " + strings.Join(r.RulesFiles, ", ")
+	}
+	s.inform(checker.Location{}, used)
 	for _, p := range r.Processes {
 		for _, result := range p.Results {
 			s.result(result)
@@ -60,13 +66,17 @@ func (s sarifRun) result(r *checker.Result) {
 		return result
 	}
 	for _, f := range r.Findings {
-		result := add(f.Severity, f.Location, f.Message).WithPartialFingerprints(map[string]string{"bpelcheck/v1": f.Fingerprint})
+		if f.Suppression != nil {
+			s.inform(f.Location, r.Rule+" is accepted: "+suppression(f.Suppression))
+			continue
+		}
+		result := add(f.Severity, f.Location, f.Message).WithPartialFingerprints(map[string]string{"bpelcheck/v2": f.Fingerprint})
 		if f.Counterexample != nil && len(f.Counterexample.Steps) > 0 {
 			result.AddCodeFlow(codeFlow(f.Counterexample, f.Location))
 		}
-		if f.Suppression != nil {
-			result.AddSuppression(sarif.NewSuppression().WithKind("external").WithStatus("accepted").WithJustification(suppression(f.Suppression)))
-		}
+	}
+	if len(r.Assumes) > 0 {
+		s.inform(r.Locations[0], r.Rule+" assumes: "+printable.Short(strings.Join(r.Assumes, " "), maxDescription))
 	}
 	if r.Vacuous && r.Fails {
 		add(r.Severity, r.Locations[0], r.Message)
@@ -75,6 +85,10 @@ func (s sarifRun) result(r *checker.Result) {
 		at := r.Locations[0]
 		s.notify(sarif.LevelWarning, source.Diagnostic{File: at.File, Line: at.Line, Message: r.Rule + " is not fully decided, because " + r.Limit})
 	}
+}
+
+func (s sarifRun) inform(at checker.Location, message string) {
+	s.notify(sarif.LevelNote, source.Diagnostic{File: at.File, Line: at.Line, Message: message})
 }
 
 func (s sarifRun) notify(level string, list ...source.Diagnostic) {

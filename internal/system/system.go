@@ -132,4 +132,5 @@ type Alert struct {
 	Other   *Activity // a second activity involved, or nil
 	Message string    // a sentence for the user, without a position
 	Mild    bool      // at most a warning
+	Part    string    // tells the breaches at one activity apart, or is empty
 }

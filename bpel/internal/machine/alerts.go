@@ -53,7 +53,7 @@ func (s *State) unsetReads(u *unit, buf []system.Alert) []system.Alert {
 		} else if at.Name == "" {
 			who = "The " + at.Tag
 		}
-		buf = append(buf, system.Alert{At: at, Message: fmt.Sprintf("%s reads the variable %q, which nothing has written yet.", who, v.Name)})
+		buf = append(buf, system.Alert{At: at, Part: v.Name, Message: fmt.Sprintf("%s reads the variable %q, which nothing has written yet.", who, v.Name)})
 	}
 	return buf
 }

@@ -10,20 +10,34 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 )
 
 // Version is that of the file format.
-const Version = 1
+const Version = 2
 
 // An Entry is one known finding.
 type Entry struct {
 	// File is slash-separated and relative to the folder of the baseline.
 	File string `json:"file"`
 	Rule string `json:"rule"`
+	// RulesFile is where a user's rule is written, spelt like File.
+	RulesFile string `json:"rules_file,omitempty"`
+	// Part is the part of the rule that fails, or what a built-in check is about.
+	Part string `json:"part,omitempty"`
 	// Activity identifies the offender within the file, and is empty if there is none.
-	Activity    string `json:"activity,omitempty"`
+	Activity string `json:"activity,omitempty"`
+	// Ways are the choices that lead to the finding. An entry without any accepts all.
+	Ways []string `json:"ways,omitempty"`
+	// Mild accepts the finding only while it is at most a warning.
+	Mild bool `json:"mild,omitempty"`
+	// Composed is set if the file was checked as part of a composition.
+	Composed    bool   `json:"composed,omitempty"`
 	Fingerprint string `json:"fingerprint"`
+	// Format is 1 for an entry that comes from a baseline of version 1. It accepts
+	// every finding that had its file, rule and activity in that version.
+	Format int `json:"format,omitempty"`
 }
 
 type document struct {
@@ -31,9 +45,14 @@ type document struct {
 	Findings []Entry `json:"findings"`
 }
 
-// Fingerprint identifies a finding by its file, rule and offending activity.
-func Fingerprint(file, rule, activity string) string {
-	sum := sha256.Sum256([]byte(file + "\x00" + rule + "\x00" + activity))
+// Fingerprint identifies a finding by its file, rule, offending activity and part.
+// Without a part, it is that of version 1.
+func Fingerprint(file, rule, activity, part string) string {
+	text := file + "\x00" + rule + "\x00" + activity
+	if part != "" {
+		text += "\x00" + part
+	}
+	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:16])
 }
 
@@ -41,14 +60,19 @@ func Fingerprint(file, rule, activity string) string {
 // findings is a small change of the file.
 func Encode(entries []Entry) ([]byte, error) {
 	sorted := append([]Entry{}, entries...)
-	slices.SortFunc(sorted, func(a, b Entry) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Activity, b.Activity))
+	for i := range sorted {
+		sorted[i].Ways = slices.Compact(slices.Sorted(slices.Values(sorted[i].Ways)))
+	}
+	slices.SortStableFunc(sorted, func(a, b Entry) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Activity, b.Activity),
+			cmp.Compare(a.Part, b.Part), slices.Compare(a.Ways, b.Ways))
 	})
+	sorted = slices.CompactFunc(sorted, func(a, b Entry) bool { return reflect.DeepEqual(a, b) })
 	var text bytes.Buffer
 	enc := json.NewEncoder(&text)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", "  ")
-	err := enc.Encode(document{Version, slices.Compact(sorted)})
+	err := enc.Encode(document{Version, sorted})
 	return text.Bytes(), err
 }
 
@@ -60,7 +84,7 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Decode reads the text of a baseline. Its error is an [*Error].
+// Decode reads the text of a baseline of any version. Its error is an [*Error].
 func Decode(text []byte) ([]Entry, error) {
 	var doc document
 	err := json.Unmarshal(text, &doc)
@@ -77,6 +101,9 @@ func Decode(text []byte) ([]Entry, error) {
 	for i, e := range doc.Findings {
 		if e.File == "" || e.Rule == "" {
 			return nil, &Error{0, fmt.Sprintf("finding %d of the baseline needs a file and a rule", i+1)}
+		}
+		if doc.Version == 1 {
+			doc.Findings[i].Format = 1
 		}
 	}
 	return doc.Findings, nil
