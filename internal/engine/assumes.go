@@ -59,6 +59,25 @@ func assumedSuccesses(info *system.Info, mode system.Faults) (sentences []string
 	return sentences
 }
 
+// assumedProgress says what has to happen outside the model for a run to go on.
+func assumedProgress(info *system.Info) (sentences []string) {
+	var awaited names
+	for _, s := range info.Steps {
+		if s.Breaks == system.NoTimeout && s.At.Port != nil {
+			awaited.add(s.At.Port.String())
+		} else if s.Breaks == system.NoTimeout {
+			awaited.add(placed(s.At))
+		}
+	}
+	if len(awaited.list) > 0 {
+		sentences = append(sentences, awaited.sentence("The wait for %s comes to an end.", "The waits for %s come to an end."))
+	}
+	if slices.ContainsFunc(info.Activities, func(a *system.Activity) bool { return a.Shape == system.Loop && a.Tag != "forEach" }) {
+		sentences = append(sentences, "A loop that can be left is left in the end.")
+	}
+	return sentences
+}
+
 // placed names an activity, by its line if it has no name.
 func placed(a *system.Activity) string {
 	if a.Shape == system.Arm && a.Name == "" {

@@ -88,10 +88,26 @@ func TestWhatCanFail(t *testing.T) {
 	}
 }
 
+func TestHandlersThatOnlyDataOrCodeCanStart(t *testing.T) {
+	for _, scope := range []string{
+		`<faultHandlers><catch faultName="x:runtimeFault">` + calls("alert") + `</catch></faultHandlers>
+<extensionActivity><x:exec language="java">Check.run();</x:exec></extensionActivity>`,
+		`<faultHandlers><catchAll>` + calls("alert") + `</catchAll></faultHandlers>
+<eventHandlers><onAlarm><for>t:patience('long')</for><scope><empty/></scope></onAlarm></eventHandlers><empty/>`,
+	} {
+		m := processOf(t, `<scope xmlns:x="http://schemas.oracle.com/bpel/extension">`+scope+`</scope>`)
+		for _, reference := range []bool{false, true} {
+			assert.Equal(t, engine.Violated, modeltest.Verdict(t, m, "p.alert IsAbsent", engine.Config{Faults: system.AutoFaults, Reference: reference}), scope)
+		}
+	}
+}
+
 func TestAssumes(t *testing.T) {
 	m := processOf(t, calls("order", "ship"))
 	assert.Equal(t, []string{"The calls p.order and p.ship do not fail unexpectedly."}, resultOf(t, m, "p.order LeadsTo p.ship", auto).Assumes)
 	assert.Empty(t, resultOf(t, m, "p.order Precedes p.ship", auto).Assumes)
+	waiting := processOf(t, `<receive partnerLink="c" operation="paid"/>`)
+	assert.Equal(t, []string{"The wait for c.paid comes to an end."}, resultOf(t, waiting, "c.go LeadsTo c.paid", auto).Assumes)
 	var many strings.Builder
 	for i := range 500 {
 		many.WriteString(calls(fmt.Sprint("op", i)))

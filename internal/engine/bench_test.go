@@ -93,3 +93,25 @@ func BenchmarkBuiltins(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkAuto sets the cost of the default fault mode beside that of its first search.
+func BenchmarkAuto(b *testing.B) {
+	for name, size := range map[string]int{"wide": 200, "deep": 200, "links": 200, "saga": 200, "visible": 24, "mixed": 18} {
+		for _, faults := range []system.Faults{system.ExpectedFaults, system.AutoFaults} {
+			b.Run(fmt.Sprint(name, "/", faults), func(b *testing.B) {
+				model, family, cfg := family(b, name, size)
+				cfg.Faults, cfg.Limits = faults, graph.Limits{MaxStates: 50_000}
+				states := 0
+				for b.Loop() {
+					for _, r := range family.Rules {
+						got, err := engine.CheckRule(b.Context(), model, modeltest.Rule(b, model, r.Sentence()), cfg)
+						require.NoError(b, err)
+						assert.Empty(b, got.Limit, r.Name)
+						states += got.States
+					}
+				}
+				b.ReportMetric(float64(states)/float64(b.N), "states/op")
+			})
+		}
+	}
+}

@@ -22,21 +22,24 @@ func CheckRule(ctx context.Context, model system.Model, rule *Rule, cfg Config) 
 		}
 	}
 	r, err := t.answer(err)
-	if err == nil {
-		r.Qualify(t.info, t.proved(), t.opts.Bounds)
+	if err == nil && r.Verdict == Holds {
+		t.qualify(r)
 	}
 	return r, err
 }
 
-// proved returns the widest fault mode under which a rule that holds does so outright.
-func (t *trial) proved() system.Faults {
-	switch {
-	case t.result.Faults != system.AutoFaults:
-		return t.result.Faults
-	case t.judgesDeaths() && slices.ContainsFunc(demands(t.rule.Expr, t.parts, nil, nil), demand.canOwe):
-		return system.CaughtFaults
-	default:
-		return system.AllFaults
+// qualify says what a rule that holds rests on. One that can never owe a step
+// loses nothing by a run that dies, waits or loops.
+func (t *trial) qualify(r *Result) {
+	owes := t.judgesDeaths() && slices.ContainsFunc(demands(t.rule.Expr, t.parts, nil, nil), demand.canOwe)
+	proved := r.Faults
+	if proved == system.AutoFaults {
+		if proved = system.AllFaults; owes {
+			proved = system.CaughtFaults
+		}
+	}
+	if r.Qualify(t.info, proved, t.opts.Bounds); owes && r.Verdict == Holds {
+		r.Assumes = append(r.Assumes, assumedProgress(t.info)...)
 	}
 }
 

@@ -56,7 +56,11 @@ func (m *maker) onAlarm(body *element) *element {
 	if m.legacy {
 		return wrap("onAlarm", `for="'PT1S'"`, body)
 	}
-	return wrap("onAlarm", "", &element{text: "<for>'PT1S'</for>"}, body)
+	deadline := "'PT1S'"
+	if len(body.children)%2 == 1 { // one that can fail
+		deadline = "concat('PT', 1, 'S')"
+	}
+	return wrap("onAlarm", "", &element{text: "<for>" + deadline + "</for>"}, body)
 }
 
 func (m *maker) forEach(c context) *element {

@@ -24,7 +24,11 @@ func (r *risks) unknown() { r.faults = including(r.faults, tree.Fault{Name: unfo
 
 func (r *risks) node(n *tree.Node) {
 	r.expr(n.Cond, false)
-	for _, e := range evaluatedOnStart(n) {
+	exprs := evaluatedOnStart(n)
+	if n.Kind == tree.OnAlarm && IsEventHandler(n) { // engines also offer this fault to the scope itself
+		exprs = n.Exprs
+	}
+	for _, e := range exprs {
 		// A deadline or a count may be no date or no number.
 		if r.expr(e, false); canFail(e) && n.Kind != tree.Assign && !callsOut(n) {
 			r.standard("invalidExpressionValue")

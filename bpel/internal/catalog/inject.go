@@ -163,6 +163,15 @@ func (in *injector) unexpected(n *tree.Node, faults ...tree.Fault) (list []sourc
 	return list
 }
 
+// runtimeFaults lists the faults that are caught by name, and in which an engine
+// may wrap the failure of code: its own, other than those of a call.
+func (in *injector) runtimeFaults(cv *cover) []tree.Fault {
+	ofCalls := in.Process.EngineFaults
+	return slices.DeleteFunc(slices.Clone(cv.foreign), func(f tree.Fault) bool {
+		return slices.Contains(ofCalls, f.Name) || !slices.ContainsFunc(ofCalls, func(name tree.QName) bool { return name.Space == f.Name.Space })
+	})
+}
+
 // ofLink lists the faults that the condition of a link can raise.
 func (in *injector) ofLink(link *tree.Link) []source {
 	r := risks{unset: in.unset}
@@ -208,7 +217,9 @@ func (in *injector) early(n *tree.Node) []source {
 		list = append(list, source{tree.Fault{Name: unforeseen}, system.ExpectedFaults})
 	}
 	r := risks{unset: in.unset}
-	r.node(n)
+	if r.node(n); slices.Contains(r.faults, tree.Fault{Name: unforeseen}) {
+		r.faults = append(r.faults, in.runtimeFaults(cv)...)
+	}
 	return slices.Concat(list, cv.data(abilities(n)), in.unexpected(n, r.faults...))
 }
 
