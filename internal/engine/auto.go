@@ -86,6 +86,9 @@ const maxRepairStates = 1 << 12
 
 // accuseAllowing is accuse with the allowance.
 func (t *trial) accuseAllowing(d demand) error {
+	if !d.canOwe() {
+		return t.accuse(d)
+	}
 	if p, err := t.find(t.against(d.whole())); p == nil {
 		return err
 	}
