@@ -20,6 +20,16 @@ func RulesUsed(r *checker.Report) string {
 // shownAssumptions are listed unless the report is verbose.
 const shownAssumptions = 3
 
+// abridge leaves out the middle of a long sentence, which is a list, and keeps its verb.
+func abridge(sentence string) string {
+	const head, tail = 6, 10
+	words := strings.Fields(sentence)
+	if len(words) <= head+tail+1 || strings.Count(sentence, ", ") < head {
+		return sentence
+	}
+	return strings.Join(words[:head], " ") + " … " + strings.Join(words[len(words)-tail:], " ")
+}
+
 // assumptions has a line for each distinct assumption, with the results that rest on it.
 func assumptions(processes []*checker.Process, verbose bool) []string {
 	var sentences []string
@@ -47,7 +57,7 @@ func assumptions(processes []*checker.Process, verbose bool) []string {
 			if n := len(users[sentence]); n > 2 {
 				who = users[sentence][0] + " and " + printable.Count(n-1, "other")
 			}
-			sentence = printable.Short(sentence, 2*pageWidth)
+			sentence = printable.Short(abridge(sentence), maxField)
 		}
 		lines = append(lines, printable.Line(sentence)+" ["+who+"]")
 	}

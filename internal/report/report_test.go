@@ -30,6 +30,13 @@ func TestEveryFormatShowsAssumptions(t *testing.T) {
 	}
 }
 
+func TestLongAssumptionKeepsItsVerb(t *testing.T) {
+	result := &checker.Result{Verdict: checker.Holds, Assumes: []string{"The calls " + strings.Repeat("bank.pay, ", 200) + "and Ship succeed."}}
+	var out bytes.Buffer
+	require.NoError(t, report.GitHub(&out, &checker.Report{Processes: []*checker.Process{{Results: []*checker.Result{result}}}}, report.Options{}))
+	assert.Regexp(t, `^Assumes: The calls .{1,200} succeed\.`, out.String())
+}
+
 func TestInterruptionIsAnErrorInJUnit(t *testing.T) {
 	var out bytes.Buffer
 	require.NoError(t, report.JUnit(&out, &checker.Report{Interrupted: true}, report.Options{}))

@@ -193,8 +193,12 @@ func (t *text) verdicts(p *checker.Process) {
 }
 
 func (t *text) assumes(processes ...*checker.Process) {
-	for _, line := range assumptions(processes, t.Verbose) {
-		t.line("  %s", t.paint(dim, pad("assumes", 10)+"  "+line))
+	for _, sentence := range assumptions(processes, t.Verbose) {
+		label := "assumes"
+		for _, line := range wrap(sentence, pageWidth-14) {
+			t.line("  %s", t.paint(dim, pad(label, 10)+"  "+line))
+			label = ""
+		}
 	}
 }
 
