@@ -151,9 +151,6 @@ func (r *reader) invoke(e *source.Element) *tree.Node {
 	r.callsOut++
 	if callee := cmp.Or(ibmTask(e), r.patternCall(e)); callee != nil {
 		n.Kind, n.Callee, n.Faults = tree.Call, callee, r.declaredFaults(e)
-		if r.task != nil {
-			n.Aliases = append(n.Aliases, portName(e))
-		}
 		return n
 	}
 	n.Message = r.message(e, false)
