@@ -108,6 +108,8 @@ func (q *Question) choice(taken system.StepID, open []system.StepID) Choice {
 		return Choice{At: q.Info.Activities[0]}
 	case step.Injected:
 		return Choice{q.guard(step.At), Fault}
+	case step.Kind == system.Branch && step.When != "":
+		return Choice{step.At, "true"}
 	case step.Kind == system.Link, step.Kind == system.Branch:
 		return Choice{step.At, step.Event()}
 	case slices.ContainsFunc(open, fails):
