@@ -52,22 +52,28 @@ func asTruth(v value) bool {
 	}
 }
 
+// ordersText is the entry of a memory whose engine orders two texts that are no numbers by their letters.
+const ordersText = "orders text"
+
 // compare follows section 3.4 of XPath 1.0.
-func compare(a value, op string, b value) bool {
+func (m memory) compare(a value, op string, b value) bool {
 	is := func(kind string) bool { return fmt.Sprintf("%T", a) == kind || fmt.Sprintf("%T", b) == kind }
 	if is("bool") {
 		return (asTruth(a) == asTruth(b)) == (op == "=")
 	}
 	if nodes, ok := a.([]string); ok {
-		return slices.ContainsFunc(nodes, func(n string) bool { return compare(n, op, b) })
+		return slices.ContainsFunc(nodes, func(n string) bool { return m.compare(n, op, b) })
 	}
 	if nodes, ok := b.([]string); ok {
-		return slices.ContainsFunc(nodes, func(n string) bool { return compare(a, op, n) })
+		return slices.ContainsFunc(nodes, func(n string) bool { return m.compare(a, op, n) })
 	}
 	if !is("float64") && (op == "=" || op == "!=") {
 		return (a == b) == (op == "=")
 	}
 	x, y := asNumber(a), asNumber(b)
+	if m[ordersText] == true && !is("float64") && math.IsNaN(x) && math.IsNaN(y) {
+		x, y = float64(strings.Compare(asText(a), asText(b))), 0
+	}
 	return map[string]bool{"=": x == y, "!=": x != y, "<": x < y, "<=": x <= y, ">": x > y, ">=": x >= y}[op]
 }
 
@@ -89,21 +95,30 @@ type author struct {
 	serial int
 	// The program keeps to a few variables and literals, so that they meet often.
 	variables, literals []string
+	// tibco says that it is in that dialect, and errors are its error variables.
+	tibco  bool
+	errors []string
+	// declared are its subprocesses. guards says that it has a handler for faults
+	// of data, and hides that the statement at hand may have a variable of its own.
+	declared      string
+	guards, hides bool
 }
 
 var (
 	allVariables = []string{"$i", "$j", "$s", "$f", "$in.p/a", "$in.p/b", "$out.p/a"}
-	allLiterals  = []string{"0", "1", "2", "3", "1.5", "'A'", "'B'", "''", "'1'"}
-	received     = []string{"0", "1", "2", "3", "1.5", "01", "-1", "7", "A", "B", "AB", ""}
+	allLiterals  = []string{"0", "1", "2", "3", "1.5", "'A'", "'B'", "''", "'1'", "'2020-01-01'", "'2021-01-01'"}
+	headerFields = []string{"$in.h/x", "$in.h/y"}
+	received     = []string{"0", "1", "2", "3", "1.5", "01", "-1", "7", "A", "B", "AB", "", "2020-06-01"}
 )
 
 const declarations = `<variable name="i" type="xsd:int"/><variable name="j" type="xsd:int"/><variable name="s" type="xsd:string"/>` +
-	`<variable name="f" type="xsd:boolean"/><variable name="in" messageType="t:m"/><variable name="out" messageType="t:m"/>`
+	`<variable name="f" type="xsd:boolean"/><variable name="in" messageType="t:m"/><variable name="out" messageType="t:m"/>` +
+	`<variable name="other" type="xsd:string"/><variable name="e" element="t:e"/>`
 
 func one[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
 func newAuthor(seed uint64) *author {
-	a := &author{Rand: rand.New(rand.NewPCG(seed, 1)), dice: rand.New(rand.NewPCG(seed, 2))}
+	a := &author{Rand: rand.New(rand.NewPCG(seed, 1)), dice: rand.New(rand.NewPCG(seed, 2)), tibco: seed%5 == 0}
 	for range 3 {
 		a.variables, a.literals = append(a.variables, one(a.Rand, allVariables...)), append(a.literals, one(a.Rand, allLiterals...))
 	}
@@ -116,7 +131,11 @@ func store(m memory, variable string, v value) {
 	case "$i", "$j":
 		m[variable] = asNumber(v)
 	case "$s":
-		m[variable] = asText(v)
+		if _, isElement := m[variable].([]string); isElement {
+			m[variable] = []string{asText(v)}
+		} else {
+			m[variable] = asText(v)
+		}
 	case "$f":
 		m[variable] = v == true
 	default:
@@ -126,7 +145,7 @@ func store(m memory, variable string, v value) {
 
 // arrive gives a variable, with all paths below it, whatever values.
 func (a *author) arrive(m memory, name string) {
-	for _, v := range allVariables {
+	for _, v := range slices.Concat(allVariables, headerFields) {
 		switch {
 		case v == "$f" && name == "f":
 			m[v] = a.dice.IntN(2) == 0
@@ -178,17 +197,19 @@ func (a *author) operand() expression {
 }
 
 func (a *author) condition(depth int) expression {
-	join := func(x expression, op string, y expression, f func(x, y value) bool) expression {
-		return expression{"(" + x.text + " " + op + " " + y.text + ")", func(m memory) value { return f(x.eval(m), y.eval(m)) }}
+	join := func(x expression, op string, y expression, f func(m memory, x, y value) bool) expression {
+		return expression{"(" + x.text + " " + op + " " + y.text + ")", func(m memory) value { return f(m, x.eval(m), y.eval(m)) }}
 	}
 	op := one(a.Rand, "=", "=", "!=", "<", "<=", ">", ">=")
 	switch n := a.IntN(14); {
 	case n == 0 && depth < 2:
-		return join(a.condition(depth+1), "and", a.condition(depth+1), func(x, y value) bool { return asTruth(x) && asTruth(y) })
+		return join(a.condition(depth+1), "and", a.condition(depth+1), func(_ memory, x, y value) bool { return asTruth(x) && asTruth(y) })
 	case n == 1 && depth < 2:
-		return join(a.condition(depth+1), "or", a.condition(depth+1), func(x, y value) bool { return asTruth(x) || asTruth(y) })
+		return join(a.condition(depth+1), "or", a.condition(depth+1), func(_ memory, x, y value) bool { return asTruth(x) || asTruth(y) })
 	case n == 2:
 		return a.condition(depth+1).apply("not(%s)", func(v value) value { return !asTruth(v) })
+	case n > 9 && a.errors != nil:
+		return a.errorTest()
 	case n == 3:
 		return variable(one(a.Rand, a.variables...)).apply("boolean(%s)", func(v value) value { return asTruth(v) })
 	case n == 4:
@@ -198,45 +219,16 @@ func (a *author) condition(depth int) expression {
 	case n == 6:
 		return expression{"boolean(t:toss())", func(memory) value { return a.dice.IntN(2) == 0 }}
 	case n == 7:
-		return join(a.operand(), op, a.operand(), func(x, y value) bool { return compare(x, op, y) })
+		return join(a.operand(), op, a.operand(), func(m memory, x, y value) bool { return m.compare(x, op, y) })
 	default:
-		return join(a.operand(), op, a.literal(), func(x, y value) bool { return compare(x, op, y) })
+		return join(a.operand(), op, a.literal(), func(m memory, x, y value) bool { return m.compare(x, op, y) })
 	}
 }
 
 func escape(text string) string { return strings.ReplaceAll(text, "<", "&lt;") }
 
-func (a *author) assign() statement {
-	to, from := one(a.Rand, a.variables...), a.literal()
-	switch n := a.IntN(4); {
-	case to == "$f":
-		from = a.condition(0)
-	case n == 0:
-		from = a.operand()
-	case n == 1:
-		k := one(a.Rand, 1, 1, -1, 2)
-		from = one(a.Rand, variable(to), a.operand()).apply("%s + "+strconv.Itoa(k), func(v value) value { return asNumber(v) + float64(k) })
-	}
-	xml := "<assign><copy><from>" + escape(from.text) + "</from><to>" + to + "</to></copy></assign>"
-	return statement{xml, func(m memory, step func(string) bool) bool {
-		if !step("") {
-			return false
-		}
-		v := from.eval(m)
-		if nodes, ok := v.([]string); ok && len(nodes) != 1 {
-			return false // an engine raises selectionFailure
-		}
-		if (to == "$i" || to == "$j") && asText(asNumber(v)) != asText(v) {
-			return false // or refuses what is not of the variable's type
-		}
-		store(m, to, v)
-		return true
-	}}
-}
-
 func (a *author) invoke(output string) statement {
-	a.serial++
-	name := fmt.Sprint("a", a.serial)
+	name := a.id()
 	xml := fmt.Sprintf(`<invoke partnerLink="p" operation=%q outputVariable=%q/>`, name, output)
 	return statement{xml, func(m memory, step func(string) bool) bool {
 		defer a.arrive(m, output)
@@ -247,7 +239,7 @@ func (a *author) invoke(output string) statement {
 // unset gives the simple variables what some engine takes them for before a write.
 func (a *author) unset() memory {
 	number := one(a.dice, 0, math.NaN())
-	return memory{"$i": number, "$j": number, "$s": "", "$f": false}
+	return memory{"$i": number, "$j": number, "$s": "", "$f": false, ordersText: a.dice.IntN(2) == 0}
 }
 
 // fill takes most of the simple variables from the parts of an answer.
@@ -287,17 +279,13 @@ func (a *author) block(depth int) statement {
 func (a *author) statement(depth int) statement {
 	c := a.condition(0)
 	test := "<condition>" + escape(c.text) + "</condition>"
-	switch n := a.IntN(16); {
+	switch n := a.IntN(19); {
 	case n < 4:
 		return a.assign()
 	case n == 4:
-		name, _, _ := strings.Cut(one(a.Rand, a.variables...)[1:], ".")
-		return a.invoke(name)
-	case n == 5:
-		return statement{`<assign><copy><from variable="in"/><to variable="out"/></copy></assign>`, func(m memory, step func(string) bool) bool {
-			defer func() { m["$out.p/a"] = m["$in.p/a"] }()
-			return step("")
-		}}
+		return a.invoke(a.someName())
+	case n == 5, n > 15:
+		return a.construct(depth)
 	case n == 6 && depth < 2:
 		body := a.block(depth + 1)
 		return statement{"<while>" + test + body.xml + "</while>", func(m memory, step func(string) bool) bool {
@@ -313,6 +301,8 @@ func (a *author) statement(depth int) statement {
 	case n == 7 && depth < 1:
 		return a.flow(a.block(depth+2), a.block(depth+2))
 	case n == 8 && depth < 1:
+		a.hides = true
+		defer func() { a.hides = false }()
 		return a.compensated(a.block(depth+2), a.block(depth+2), a.block(depth+2))
 	default:
 		then, otherwise := a.invoke(""), a.invoke("")

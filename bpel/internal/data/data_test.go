@@ -23,11 +23,14 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-func parse(t *testing.T, variables, body string) system.Model {
+// parse reads a process. extensions are further children of its root.
+func parse(t *testing.T, variables, body string, extensions ...string) system.Model {
 	xml := `<process name="P" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable" xmlns:t="urn:t" xmlns:u="urn:t"
-xmlns:xsd="http://www.w3.org/2001/XMLSchema" xmlns:x="http://schemas.oracle.com/bpel/extension" xmlns:xvar="http://ode.apache.org/externalVariables">
+xmlns:xsd="http://www.w3.org/2001/XMLSchema" xmlns:x="http://schemas.oracle.com/bpel/extension" xmlns:xvar="http://ode.apache.org/externalVariables"
+xmlns:tibex="http://www.tibco.com/bpel/2007/extensions" xmlns:wpc="http://www.ibm.com/xmlns/prod/websphere/business-process/6.0.0/"
+xmlns:people="http://docs.oasis-open.org/ns/bpel4people/bpel4people/200803" xmlns:rest="urn:x/bpel4restlight">
 <partnerLinks><partnerLink name="c" myRole="me"/><partnerLink name="p" partnerRole="it"/></partnerLinks>
-<variables>` + variables + "</variables><sequence>" + body + "</sequence></process>"
+<variables>` + variables + "</variables>" + strings.Join(extensions, "") + "<sequence>" + body + "</sequence></process>"
 	p, err := read.Bytes("p.bpel", []byte(xml), read.Options{})
 	require.NoError(t, err, xml)
 	return model.New(p, nil)

@@ -44,14 +44,38 @@ func (a *author) flow(left, right statement) statement {
 	}}
 }
 
+// system reads the program. One with a handler has to fail wherever a run does.
+func (a *author) system(t *testing.T, program statement) machine {
+	variables := declarations
+	for _, name := range a.errors {
+		variables += `<variable name="` + name[1:] + `" element="t:e"/>`
+	}
+	if a.tibco {
+		variables, a.declared = variables+`<variable name="_error" element="t:e"/>`, a.declared+"<tibex:ProcessInfo/>"
+	}
+	m := parse(t, variables, `<receive partnerLink="c" operation="go" variable="in" createInstance="yes"/>`+program.xml, a.declared)
+	opts := system.Options{Data: true}
+	if a.guards {
+		opts.Faults = system.AllFaults
+	}
+	sys, err := m.System(opts)
+	require.NoError(t, err)
+	return machine{sys, m.Info()}
+}
+
+type machine struct {
+	system.System
+	info *system.Info
+}
+
 // TestEveryConcreteRunIsARunOfTheModel also checks that the model is no
 // pushover: it has to refuse many runs that it would have without data.
 func TestEveryConcreteRunIsARunOfTheModel(t *testing.T) {
-	runs, refused := 0, 0
+	runs, impossible := 0, 0
 	for seed := range uint64(*cases) {
 		a := newAuthor(seed)
 		program := sequence(a.fill(), a.block(0))
-		m := parse(t, declarations, `<receive partnerLink="c" operation="go" variable="in" createInstance="yes"/>`+program.xml)
+		m := a.system(t, program)
 		for lying := range 8 {
 			values := a.unset()
 			a.arrive(values, "in")
@@ -67,20 +91,18 @@ func TestEveryConcreteRunIsARunOfTheModel(t *testing.T) {
 				return len(invoked) < 40
 			})
 			if lying < 7 {
-				require.True(t, hasRun(t, m, invoked, ended), "seed %d: %v\n%s", seed, invoked, program.xml)
-			} else if runs++; !hasRun(t, m, invoked, ended) {
-				refused++
+				require.True(t, m.hasRun(invoked, ended), "seed %d: %v\n%s", seed, invoked, program.xml)
+			} else if runs++; !m.hasRun(invoked, ended) {
+				impossible++
 			}
 		}
 	}
-	assert.Greater(t, refused, runs/8)
+	assert.Greater(t, impossible, runs/8)
 }
 
 // hasRun reports whether the model has a run with these invokes, and no more if it has ended.
-func hasRun(t *testing.T, m system.Model, invoked []string, ended bool) bool {
-	sys, err := m.System(system.Options{Data: true})
-	require.NoError(t, err)
-	cursor := sys.Start()
+func (m machine) hasRun(invoked []string, ended bool) bool {
+	cursor := m.Start()
 	states := map[string]bool{string(cursor.Pack(nil)): true}
 	for i := 0; i < len(invoked) || ended; i++ {
 		next := map[string]bool{}
@@ -92,7 +114,7 @@ func hasRun(t *testing.T, m system.Model, invoked []string, ended bool) bool {
 			}
 			for _, move := range moves {
 				cursor.Apply(move)
-				after, step := string(cursor.Pack(nil)), m.Info().Steps[move.Step]
+				after, step := string(cursor.Pack(nil)), m.info.Steps[move.Step]
 				if step.Kind != system.Invoke && !states[after] {
 					states[after], queue = true, append(queue, after)
 				} else if step.Kind == system.Invoke && i < len(invoked) && step.At.Port.Operation == invoked[i] {
