@@ -98,10 +98,9 @@ type author struct {
 	// tibco says that it is in that dialect, and errors are its error variables.
 	tibco  bool
 	errors []string
-	// declared are its subprocesses. guards says that it has a handler for faults
-	// of data, and hides that the statement at hand may have a variable of its own.
-	declared      string
-	guards, hides bool
+	// declared are its subprocesses. guards says that it has a handler for faults of data.
+	declared string
+	guards   bool
 }
 
 var (
@@ -301,8 +300,6 @@ func (a *author) statement(depth int) statement {
 	case n == 7 && depth < 1:
 		return a.flow(a.block(depth+2), a.block(depth+2))
 	case n == 8 && depth < 1:
-		a.hides = true
-		defer func() { a.hides = false }()
 		return a.compensated(a.block(depth+2), a.block(depth+2), a.block(depth+2))
 	default:
 		then, otherwise := a.invoke(""), a.invoke("")

@@ -151,10 +151,8 @@ func (a *author) construct(depth int) statement {
 	case n < 3 && depth < 2:
 		return a.guarded(sequence(a.assign(), a.assign()), a.block(2))
 	case n == 3 && depth < 1:
-		a.hides = true
-		defer func() { a.hides = false }()
 		return a.hiding(a.block(2))
-	case n == 4 && !a.hides:
+	case n == 4:
 		return a.called()
 	default:
 		return a.writer()

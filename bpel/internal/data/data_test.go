@@ -67,8 +67,15 @@ const (
 	rescued   = `set $i = 0; <scope><faultHandlers><catchAll><sequence>if $i = 1{ call b; }if</sequence></catchAll></faultHandlers><sequence>%s</sequence></scope>`
 	undone    = `set $i = 0; <scope><faultHandlers><catchAll><compensate/></catchAll></faultHandlers><sequence><scope>%s<compensationHandler>if $i = 1{ call b; }if</compensationHandler><empty/></scope> set $i = 1; <throw faultName="t:f"/></sequence></scope>`
 	ownI      = `<variables><variable name="i" type="xsd:int"><from>0</from></variable></variables>`
+	renaming  = `<assign><copy keepSrcElementName=%q><from>$out.p/card</from><to>$in.p/cash</to></copy></assign>`
+	bothFromE = `<assign><copy ignoreMissingFromData=%q><from>$e</from><to>$s</to></copy><copy ignoreMissingFromData=%[1]q><from>$e</from><to>$j</to></copy></assign>`
+	dates     = `set $s = '2020-01-01'; set $other = '2021-01-01'; `
 	eachRound = `<forEach counterName="n" parallel="no"><startCounterValue>1</startCounterValue><finalCounterValue>3</finalCounterValue><scope><sequence>if $n = %d{ call a; }if if $n = 2{ call b; }if</sequence></scope></forEach>`
 )
+
+func fromHeader(to, query string) string {
+	return `<assign><copy><from variable="in" header="auth">` + query + `</from><to variable="` + to + `"/></copy></assign>`
+}
 
 // Each rule holds of the first process only because of data, and is truly violated by its twin.
 func TestFalseAlarmsGoAndTheirTwinsStay(t *testing.T) {
@@ -101,7 +108,17 @@ func TestFalseAlarmsGoAndTheirTwinsStay(t *testing.T) {
 		"large counter":     {"p.a Exists at most 100 times", fmt.Sprintf(retry, "100"), fmt.Sprintf(retry, "100000")},
 		"forEach counter":   {ordered, fmt.Sprintf(eachRound, 1), fmt.Sprintf(eachRound, 3)},
 		"failure":           {"p.b IsAbsent", fmt.Sprintf(rescued, "call x into i;"), fmt.Sprintf(rescued, `<extensionActivity><x:exec language="java">throw e</x:exec></extensionActivity>`)},
-		"snapshot":          {"p.b IsAbsent", fmt.Sprintf(undone, ownI), fmt.Sprintf(undone, "")},
+		"header fields": {ordered, fromHeader("s", "") + fromHeader("other", "") + twice("$s = 'Y'", "", "$other = 'Y'"),
+			fromHeader("s", "<query>t:x</query>") + fromHeader("other", "<query>t:y</query>") + twice("$s = 'Y'", "", "$other = 'Y'")},
+		"renaming copy":   {ordered, twice("$in.p/card", fmt.Sprintf(renaming, "no"), "$in.p/card"), twice("$in.p/card", fmt.Sprintf(renaming, "yes"), "$in.p/card")},
+		"optional copies": {ordered, fmt.Sprintf(bothFromE, "no") + twice("$s = 1", "", "$j = 1"), "call x into s; call x into j;" + fmt.Sprintf(bothFromE, "yes") + twice("$s = 1", "", "$j = 1")},
+		"attributes": {ordered, "set $in.p/x = $e; set $in.p/y = $e; " + twice("$in.p/x/@id = 1", "", "$in.p/y/@id = 1"),
+			"set $in.p/x = $s; set $in.p/y = $s; " + twice("$in.p/x/@id = 1", "", "$in.p/y/@id = 1")},
+		"dates":     {"p.b IsAbsent", dates + "if $other < $s{ call b; }if", dates + "if $s < $other{ call b; }if"},
+		"durations": {"p.b IsAbsent", "set $s = '10'; set $other = '9'; if $s < $other{ call b; }if", "set $s = 'P9D'; set $other = 'P10D'; if $s < $other{ call b; }if"},
+		"no value":  {"p.b IsAbsent", "if $s = 'A' or $i = 1{ call b; }if", "if $s != ''{ if $i = 0{ call b; }if }if"},
+		"no node":   {ordered, twice("exists($e)", "", "count($e) > 0"), twice("exists($e)", "", "true()")},
+		"snapshot":  {"p.b IsAbsent", fmt.Sprintf(undone, ownI), fmt.Sprintf(undone, "")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			reference := tracking
@@ -196,6 +213,52 @@ func TestLoopsDoNotFreeEachOtherByTestsThatCannotPass(t *testing.T) {
 		m := process(t, "call read into i; <flow>"+strings.Repeat("<sequence>"+branch+"</sequence>", 4)+"</flow>")
 		found := modeltest.Faults(t, m, engine.Config{Data: true, Faults: system.NoFaults})
 		assert.Equal(t, trapped, strings.Contains(found, "can-finish"), "%s: %s", branch, found)
+	}
+}
+
+func TestACounterThatMovesAwayFromItsExitCannotFinish(t *testing.T) {
+	for text, trapped := range map[string]bool{
+		"call x into i; while $i != 1{ set $i = $i + 1; }while":                     true,
+		"call x into i; while $i != 0{ set $i = $i - 1; }while":                     true,
+		"call x into i; set $j = 5; while $i != $j{ set $i = $i + 1; }while":        true,
+		"call x into i; while $i < 9{ set $i = $i - 1; }while":                      true,
+		"call x into i; while $i < 9{ set $i = $i + 1; }while":                      false,
+		"set $i = 0; while $i != 1000{ set $i = $i + 1; }while":                     false,
+		"set $i = 0; while $i != 1001{ set $i = $i + 2; }while":                     true,
+		"set $i = 1; while $i &lt;= count($in.p/x){ set $i = $i - 1; }while":        true,
+		"set $i = 1; while $i &lt;= count($in.p/x){ set $i = $i + 1; }while":        false,
+		"call x into i; call x into j; while $i > $j{ set $i = $i + 1; }while":      true,
+		"call x into i; call x into j; while $i > $j{ set $j = $j + 1; }while":      false,
+		"call x into i; call x into j; while not($i > $j){ set $j = $j + 1; }while": true,
+	} {
+		for _, reference := range []bool{false, true} {
+			found := modeltest.Faults(t, process(t, text), engine.Config{Data: true, Faults: system.NoFaults, Reference: reference})
+			assert.Equal(t, trapped, strings.Contains(found, "can-finish"), "%s: %s", text, found)
+		}
+	}
+}
+
+func TestAnAssignCanFailHalfWay(t *testing.T) {
+	const guarded = `set $i = 0; <scope><faultHandlers><catch faultName="selectionFailure"><sequence>if $i = %d{ call b; }if</sequence></catch></faultHandlers>` +
+		`<assign><copy><from>1</from><to>$i</to></copy><copy><from>$in.p/x</from><to>$s</to></copy><copy><from>2</from><to>$i</to></copy></assign></scope>`
+	for value, want := range []engine.Verdict{engine.Violated, engine.Violated, engine.Holds, engine.Holds} {
+		assert.Equal(t, want, modeltest.Verdict(t, process(t, fmt.Sprintf(guarded, value)), "p.b IsAbsent", tracking), value)
+	}
+}
+
+func TestErrorVariablesSayWhichStepHasFailed(t *testing.T) {
+	const variables = `<variable name="_error_Book" element="t:e"/><variable name="_error_Pay" element="t:e"/>`
+	const guarded = `<scope><faultHandlers><catchAll><if><condition>%s</condition><invoke partnerLink="p" operation="alert"/></if></catchAll></faultHandlers>` +
+		`<sequence><invoke name="Book" partnerLink="p" operation="book"/><invoke name="Pay" partnerLink="p" operation="pay"/></sequence></scope>`
+	for condition, want := range map[string]engine.Verdict{
+		"exists($_error_Pay)":       engine.Holds,
+		"not($_error_Book)":         engine.Holds,
+		"exists($_error_Book)":      engine.Violated,
+		"empty($_error_Pay)":        engine.Violated,
+		"exists($_error_Pay/t:Msg)": engine.Violated,
+	} {
+		m := parse(t, variables, fmt.Sprintf(guarded, condition), "<tibex:ProcessInfo/>")
+		assert.Equal(t, want, modeltest.Verdict(t, m, "failed:Pay LeadsTo p.alert", tracking), condition)
 	}
 }
 
