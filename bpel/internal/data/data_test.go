@@ -112,13 +112,12 @@ func TestFalseAlarmsGoAndTheirTwinsStay(t *testing.T) {
 			fromHeader("s", "<query>t:x</query>") + fromHeader("other", "<query>t:y</query>") + twice("$s = 'Y'", "", "$other = 'Y'")},
 		"renaming copy":   {ordered, twice("$in.p/card", fmt.Sprintf(renaming, "no"), "$in.p/card"), twice("$in.p/card", fmt.Sprintf(renaming, "yes"), "$in.p/card")},
 		"optional copies": {ordered, fmt.Sprintf(bothFromE, "no") + twice("$s = 1", "", "$j = 1"), "call x into s; call x into j;" + fmt.Sprintf(bothFromE, "yes") + twice("$s = 1", "", "$j = 1")},
-		"attributes": {ordered, "set $in.p/x = $e; set $in.p/y = $e; " + twice("$in.p/x/@id = 1", "", "$in.p/y/@id = 1"),
-			"set $in.p/x = $s; set $in.p/y = $s; " + twice("$in.p/x/@id = 1", "", "$in.p/y/@id = 1")},
-		"dates":     {"p.b IsAbsent", dates + "if $other < $s{ call b; }if", dates + "if $s < $other{ call b; }if"},
-		"durations": {"p.b IsAbsent", "set $s = '10'; set $other = '9'; if $s < $other{ call b; }if", "set $s = 'P9D'; set $other = 'P10D'; if $s < $other{ call b; }if"},
-		"no value":  {"p.b IsAbsent", "if $s = 'A' or $i = 1{ call b; }if", "if $s != ''{ if $i = 0{ call b; }if }if"},
-		"no node":   {ordered, twice("exists($e)", "", "count($e) > 0"), twice("exists($e)", "", "true()")},
-		"snapshot":  {"p.b IsAbsent", fmt.Sprintf(undone, ownI), fmt.Sprintf(undone, "")},
+		"attributes":      {ordered, twice("$e/@id = 1", "set $in.p/x = $e;", "$in.p/x/@id = 1"), twice("$in.q/@id = 1", "set $in.p/x = $in.q;", "$in.p/x/@id = 1")},
+		"dates":           {"p.b IsAbsent", dates + "if $other < $s{ call b; }if", dates + "if $s < $other{ call b; }if"},
+		"durations":       {"p.b IsAbsent", "set $s = '10'; set $other = '9'; if $s < $other{ call b; }if", "set $s = 'P9D'; set $other = 'P10D'; if $s < $other{ call b; }if"},
+		"no value":        {"p.b IsAbsent", "if $s = 'A' or $i = 1{ call b; }if", "if $s != ''{ if $i = 0{ call b; }if }if"},
+		"no node":         {ordered, twice("exists($e)", "", "count($e) > 0"), twice("exists($e)", "", "true()")},
+		"snapshot":        {"p.b IsAbsent", fmt.Sprintf(undone, ownI), fmt.Sprintf(undone, "")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			reference := tracking
