@@ -11,6 +11,10 @@ type action struct {
 	source *term
 	takes  taking
 	plus   float64
+	// step, unless nil, is a term whose value plus is multiplied by.
+	step *term
+	// counter, unless nil, has to be a number for ifTrue and ifFalse to apply.
+	counter *term
 	// test is a condition whose value it gets, written as text.
 	test *formula
 	text string
@@ -48,8 +52,10 @@ func (s stage) spoiled() (spoiled stage) {
 }
 
 func (a *action) reads() (list []*term) {
-	if a.source != nil {
-		list = append(list, a.source)
+	for _, t := range []*term{a.source, a.step, a.counter} {
+		if t != nil {
+			list = append(list, t)
+		}
 	}
 	if a.test != nil {
 		list = append(list, a.test.terms()...)
@@ -70,9 +76,9 @@ func (a *action) value(w world) fact {
 	case a.takes == noValue:
 		classes = d.unset(a.target.place.kind())
 	case a.takes == ifTrue || a.takes == ifFalse:
-		classes = d.first(w.get(a.source))
-		if classes.minus(d.where(func(c class) bool { return nonEmpty(c) == (a.takes == ifTrue) })) != "" {
-			return fact{}
+		if w.knows(a.source, func(c class) bool { return nonEmpty(c) == (a.takes == ifTrue) }) &&
+			(a.counter == nil || w.get(a.counter).one && w.knows(a.counter, func(c class) bool { return !math.IsNaN(c.number) })) {
+			classes = d.first(w.get(a.source))
 		}
 	case a.source == nil:
 		classes = d.literals(a.literals...)
@@ -89,6 +95,10 @@ func (a *action) value(w world) fact {
 		if classes = d.first(w.get(a.source)); classes.has(missing) {
 			classes = classes.minus(noNode).or(d.literals(""))
 		}
+	case a.step != nil:
+		if c, ok := a.step.domain.only(a.step.domain.first(w.get(a.step))); ok && c.literal && !math.IsNaN(c.number) {
+			classes = d.plus(d.first(w.get(a.source)), a.plus*c.number)
+		}
 	default:
 		classes = d.plus(d.first(w.get(a.source)), a.plus)
 	}
@@ -96,6 +106,11 @@ func (a *action) value(w world) fact {
 		return fact{}
 	}
 	return d.exactly(classes)
+}
+
+// knows reports whether the first node of a term passes a test in every case.
+func (w world) knows(t *term, test func(class) bool) bool {
+	return t.domain.first(w.get(t)).minus(t.domain.where(test)) == ""
 }
 
 // literals returns the classes of some texts, or none if one is not told apart.

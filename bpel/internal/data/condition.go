@@ -254,23 +254,22 @@ func (r *reader) withText(e *xpath.Expr, o operand, relation, literal string) *f
 
 // pair compares two terms. That is decided where one of them is known.
 func (r *reader) pair(e *xpath.Expr, a operand, relation string, b operand) *formula {
-	for _, o := range []operand{a, b} {
-		if o.kind == boolean || o.spelled || o.text || o.cast && !o.term.single {
-			return nil
-		}
-	}
-	isNumber := func(o operand) bool { return o.kind == number || o.kind == numeral && !o.cast && !isEquality(relation) }
-	numeric := isNumber(a) || isNumber(b)
-	if !numeric && !isEquality(relation) && r.source.Later {
+	anySide := func(has func(operand) bool) bool { return has(a) || has(b) }
+	orders := !isEquality(relation)
+	numeric := anySide(func(o operand) bool { return o.kind == number || orders && o.kind == numeral && !o.cast })
+	if anySide(func(o operand) bool { return o.kind == boolean || o.spelled || o.text }) || orders && !numeric && r.source.Later {
 		return nil
 	}
-	a.term.join(b.term)
 	open := r.opaque(e)
-	if t := open.term; t != nil && numeric && !isEquality(relation) {
-		t.smaller, t.larger = a.term, b.term
+	if t := open.term; t != nil && orders {
+		t.smaller, t.larger, t.ordersText = a.term, b.term, !numeric
 		if relation[0] == '>' {
 			t.smaller, t.larger = b.term, a.term
 		}
 	}
+	if anySide(func(o operand) bool { return o.cast && !o.term.single }) {
+		return open
+	}
+	a.term.join(b.term)
 	return &formula{op: pair, term: a.term, other: b.term, relation: relation, numeric: numeric, args: []*formula{open}}
 }

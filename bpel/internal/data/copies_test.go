@@ -115,6 +115,9 @@ func (a *author) source(to string) (expression, string) {
 		from = a.condition(0)
 	case n < 2:
 		from = a.operand()
+	case n == 2 && a.IntN(2) == 0:
+		step := a.operand()
+		from = expression{to + " - " + step.text, func(m memory) value { return asNumber(m[to]) - asNumber(step.eval(m)) }}
 	case n < 4:
 		k := one(a.Rand, 1, 1, -1, 2)
 		from = one(a.Rand, variable(to), a.operand()).apply("%s + "+strconv.Itoa(k), func(v value) value { return asNumber(v) + float64(k) })

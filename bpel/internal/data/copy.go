@@ -96,14 +96,18 @@ func (t *Tracker) compared(x *term, to place, w write) action {
 	if counter.place == nil || t.key(*counter.place) != t.key(to) || slices.ContainsFunc(other.reads, to.overlaps) {
 		return action{target: x}
 	}
-	switch step := t.assigned(counter, w); {
-	case step.takes != sum || step.source != counter:
+	count := t.assigned(counter, w)
+	if count.takes != sum || count.source != counter || count.step != nil {
 		return action{target: x}
-	case sign*step.plus > 0:
-		return action{target: x, source: x, takes: ifFalse}
-	default:
-		return action{target: x, source: x, takes: ifTrue}
 	}
+	a := action{target: x, source: x, takes: ifTrue}
+	if sign*count.plus > 0 {
+		a.takes = ifFalse
+	}
+	if x.ordersText { // it may order texts
+		a.counter = counter
+	}
+	return a
 }
 
 func (t *Tracker) sourceSelection(w write) (selection, bool) {
@@ -138,7 +142,7 @@ func (t *Tracker) assigned(x *term, w write) action {
 		a.test, a.text = r.condition(t.parse(from.Expr)), from.Expr.Text
 		x.literals = append(x.literals, "true", "false")
 	default:
-		o, a.takes, a.plus, ok = r.summand(t.parse(from.Expr))
+		o, ok = r.summand(t.parse(from.Expr), &a)
 	}
 	if !ok {
 		return action{target: x, test: a.test, text: a.text}
@@ -177,22 +181,27 @@ func (a action) ofOperand(o operand) action {
 	return a
 }
 
-// summand reads an operand, to which a literal may be added.
-func (r *reader) summand(e *xpath.Expr) (o operand, takes taking, plus float64, ok bool) {
+// summand reads an operand, and notes in a what is added to it, if anything.
+func (r *reader) summand(e *xpath.Expr, a *action) (operand, bool) {
 	if e.Kind != xpath.Operator || len(e.Args) != 2 || e.Text != "+" && e.Text != "-" {
-		o, ok = r.operand(e)
-		return o, allNodes, 0, ok
+		return r.operand(e)
 	}
-	a, okA := r.operand(e.Args[0])
-	b, okB := r.operand(e.Args[1])
-	if e.Text == "+" && b.literal == nil {
-		a, b = b, a
+	o, okO := r.operand(e.Args[0])
+	step, okStep := r.operand(e.Args[1])
+	if e.Text == "+" && step.literal == nil && (o.literal != nil || step.term == a.target) {
+		o, step = step, o
 	}
-	if !okA || !okB || b.literal == nil {
-		return o, takes, 0, false
+	if !okO || !okStep {
+		return o, false
 	}
-	if plus = toNumber(*b.literal); e.Text == "-" {
-		plus = -plus
+	a.takes, a.plus = sum, 1
+	if e.Text == "-" {
+		a.plus = -1
 	}
-	return a, sum, plus, !math.IsNaN(plus)
+	if step.literal != nil {
+		a.plus *= toNumber(*step.literal)
+		return o, !math.IsNaN(a.plus)
+	}
+	a.step = step.term
+	return o, o.term == a.target && step.term.place != nil && step.kind != boolean && !step.spelled && !step.text
 }

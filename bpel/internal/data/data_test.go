@@ -147,6 +147,7 @@ func TestGiven(t *testing.T) {
 		{approval, "$in.p/amount > 100", engine.Holds},
 		{approval, "$in.p/amount >= 100", engine.Violated},
 		{approval, "$in.p/other > 100", engine.Violated},
+		{"if $in.p/amount > 100{ call a; }if if $in.p/t:amount > 100{ call b; }if", "$in.p/amount > 100", engine.Violated},
 		{"call x into in;" + approval, "$in.p/amount > 100", engine.Violated},
 		{"set $i = $in.p/t:amount; if $i > 100{ call a; }if call b;", "$in.p/amount = 200", engine.Holds},
 		{"if t:getVariableData('in', 'p', '/t:order/t:amount') > 100{ call a; }if call b;", "$in.p/amount > 100", engine.Holds},
@@ -217,18 +218,23 @@ func TestLoopsDoNotFreeEachOtherByTestsThatCannotPass(t *testing.T) {
 
 func TestACounterThatMovesAwayFromItsExitCannotFinish(t *testing.T) {
 	for text, trapped := range map[string]bool{
-		"call x into i; while $i != 1{ set $i = $i + 1; }while":                     true,
-		"call x into i; while $i != 0{ set $i = $i - 1; }while":                     true,
-		"call x into i; set $j = 5; while $i != $j{ set $i = $i + 1; }while":        true,
-		"call x into i; while $i < 9{ set $i = $i - 1; }while":                      true,
-		"call x into i; while $i < 9{ set $i = $i + 1; }while":                      false,
-		"set $i = 0; while $i != 1000{ set $i = $i + 1; }while":                     false,
-		"set $i = 0; while $i != 1001{ set $i = $i + 2; }while":                     true,
-		"set $i = 1; while $i &lt;= count($in.p/x){ set $i = $i - 1; }while":        true,
-		"set $i = 1; while $i &lt;= count($in.p/x){ set $i = $i + 1; }while":        false,
-		"call x into i; call x into j; while $i > $j{ set $i = $i + 1; }while":      true,
-		"call x into i; call x into j; while $i > $j{ set $j = $j + 1; }while":      false,
-		"call x into i; call x into j; while not($i > $j){ set $j = $j + 1; }while": true,
+		"call x into i; while $i != 1{ set $i = $i + 1; }while":                                   true,
+		"call x into i; while $i != 0{ set $i = $i - 1; }while":                                   true,
+		"call x into i; set $j = 5; while $i != $j{ set $i = $i + 1; }while":                      true,
+		"call x into i; while $i < 9{ set $i = $i - 1; }while":                                    true,
+		"call x into i; while $i < 9{ set $i = $i + 1; }while":                                    false,
+		"set $i = 0; set $j = -1; while $i < 9{ set $i = $i + $j; }while":                         true,
+		"set $i = 0; set $j = 2; while $i < 9{ set $i = $j + $i; }while":                          false,
+		"set $out.p/n = 1; while $out.p/n < $in.p/n{ set $out.p/n = $out.p/n - 1; }while":         true,
+		"set $out.p/n = 1; while number($out.p/n) < $in.p/n{ set $out.p/n = $out.p/n - 1; }while": true,
+		"set $out.p/n = 1; while $out.p/n < $in.p/n{ set $out.p/n = $out.p/n + 1; }while":         false,
+		"set $i = 0; while $i != 1000{ set $i = $i + 1; }while":                                   false,
+		"set $i = 0; while $i != 1001{ set $i = $i + 2; }while":                                   true,
+		"set $i = 1; while $i &lt;= count($in.p/x){ set $i = $i - 1; }while":                      true,
+		"set $i = 1; while $i &lt;= count($in.p/x){ set $i = $i + 1; }while":                      false,
+		"call x into i; call x into j; while $i > $j{ set $i = $i + 1; }while":                    true,
+		"call x into i; call x into j; while $i > $j{ set $j = $j + 1; }while":                    false,
+		"call x into i; call x into j; while not($i > $j){ set $j = $j + 1; }while":               true,
 	} {
 		for _, reference := range []bool{false, true} {
 			found := modeltest.Faults(t, process(t, text), engine.Config{Data: true, Faults: system.NoFaults, Reference: reference})

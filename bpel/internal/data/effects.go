@@ -111,6 +111,9 @@ func (t *Tracker) add(n *tree.Node, at int, a action) {
 	if a.source != nil {
 		a.target.join(a.source)
 	}
+	if a.step != nil {
+		a.target.join(a.step)
+	}
 	a.target.literals = append(a.target.literals, a.literals...)
 	a.target.counts = a.target.counts || a.takes == sum && a.plus != 0
 	stages[at] = append(stages[at], a)

@@ -35,7 +35,27 @@ func Given(p *tree.Process, condition string) (*Tracker, error) {
 	if len(t.given.ways(world{before: func(*term) fact { return fact{} }}, true, nil)) == 0 {
 		return nil, errors.New("the condition can never be true")
 	}
+	if slices.ContainsFunc(t.givens, t.isAmbiguous) {
+		return New(p), nil
+	}
 	return t, nil
+}
+
+// isAmbiguous reports whether the process has two paths, in different namespaces,
+// that a given one may mean. To restrict both would lose the runs in which they differ.
+func (t *Tracker) isAmbiguous(given place) bool {
+	var meant []tree.QName
+	for _, p := range t.named {
+		if given.isWhole() || t.key(p) != t.key(given) {
+			continue
+		}
+		steps := p.steps[len(p.steps)-len(given.steps):]
+		if meant != nil && !slices.Equal(meant, steps) {
+			return true
+		}
+		meant = steps
+	}
+	return false
 }
 
 // receivedVariables has, for each name, the first such variable that takes a message.

@@ -138,6 +138,9 @@ func (r *reader) descend(s selection, steps []xpath.Step) selection {
 			}
 		}
 	}
+	if len(r.givens) > 0 && r.source.Namespace != nil {
+		r.named = append(r.named, s.relative())
+	}
 	if slices.ContainsFunc(s.beyond, climbs) {
 		s.place = place{variable: s.variable}
 	}

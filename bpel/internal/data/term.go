@@ -24,6 +24,8 @@ type term struct {
 	loose bool
 	// smaller and larger, unless nil, are what it compares: it is true if the first is below the second.
 	smaller, larger *term
+	// ordersText says that those need not be numbers.
+	ordersText bool
 	// given, unless nil, holds the value that it has when first received.
 	given *term
 
@@ -60,8 +62,9 @@ type terms struct {
 	variables map[*tree.Variable]int
 	root      *tree.Node
 	// givens are the places that a rule's condition names, without namespaces.
-	givens []place
-	atoms  []*formula
+	// named are then the paths that the process names.
+	givens, named []place
+	atoms         []*formula
 }
 
 func (ts *terms) intern(key string, create func() term) *term {
