@@ -89,10 +89,6 @@ func integer(e *tree.Expr) (int, bool) {
 	return int(n), err == nil
 }
 
-// maxRounds is the largest literal count that is counted exactly. A larger one
-// is taken as unknown, which adds runs and loses none.
-const maxRounds = 10_000
-
 // Unknown stands for a count that is not written as a literal.
 const Unknown = -1
 
@@ -100,7 +96,7 @@ const Unknown = -1
 func Rounds(e *tree.Each) int {
 	first, ok1 := integer(e.Start)
 	last, ok2 := integer(e.Final)
-	if !ok1 || !ok2 || last-first >= maxRounds {
+	if !ok1 || !ok2 || last-first >= tree.MaxRounds {
 		return Unknown
 	}
 	return max(0, last-first+1)
@@ -109,7 +105,7 @@ func Rounds(e *tree.Each) int {
 // Needed returns how many rounds a ForEach's completion condition asks for, or
 // Unknown. Engines differ on when zero is tested, so that is unknown too.
 func Needed(e *tree.Each) int {
-	if n, ok := integer(e.Branches); ok && n > 0 && n <= maxRounds {
+	if n, ok := integer(e.Branches); ok && n > 0 && n <= tree.MaxRounds {
 		return n
 	}
 	return Unknown

@@ -8,8 +8,9 @@ import (
 
 // This file makes the activities, other than assign, that write variables.
 
-// These entries of a memory say why a statement has stopped: by a fault, or at a
-// value that is not of its variable's type, where engines do all sorts of things.
+// These entries of a memory say why a statement has stopped: by a fault, or at what
+// the model takes not to happen: a value that is not of its variable's type, or
+// several nodes for an optional copy.
 const faulted, refused = "faulted", "refused"
 
 // writers can put any value into the variable NAME, without an invoke of their own.

@@ -141,10 +141,11 @@ func (a *author) copy() operation {
 	option := one(a.Rand, "", "", "", ` ignoreMissingFromData="yes"`, ` x:insertMissingToData="yes"`)
 	return operation{"<copy" + option + ">" + xml + target + "</copy>", func(m memory) bool {
 		v := from.eval(m)
-		if nodes, ok := v.([]string); ok && len(nodes) != 1 {
-			return len(nodes) == 0 && strings.Contains(option, "ignore")
+		optional := strings.Contains(option, "ignore")
+		if !isSingle(v) && (!optional || !asTruth(v)) {
+			return optional
 		}
-		if (to == "$i" || to == "$j") && asText(asNumber(v)) != asText(v) {
+		if !isSingle(v) || (to == "$i" || to == "$j") && asText(asNumber(v)) != asText(v) {
 			m[refused] = true
 			return false
 		}
