@@ -1,14 +1,13 @@
 package bpmn
 
 import (
-	"slices"
+	"fmt"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/tokens"
 )
 
-// A run is an activity that takes several steps. One instance runs at a time;
-// a second token waits in front of it, and makes the result bounded.
+// A run is room for one instance of an activity that takes several steps.
 type run struct {
 	*node
 	sc      *scope
@@ -19,35 +18,69 @@ type run struct {
 	active *region
 }
 
+// activity translates an activity. A token that finds no room for its instance
+// waits, and makes the result bounded.
 func (b *builder) activity(sc *scope, n *node) {
 	if n.isAtomic() {
-		b.awaitMessage(n, b.inputs(sc, n)...)
-		b.add(b.step(n.wholeStep()), combine(b.arrivals(sc, n), b.receiving(n)), b.sending(n), b.remember(n), b.departure(sc, n))
+		b.atomicTask(sc, n)
 		return
 	}
-	r := &run{node: n, sc: sc, running: b.at(sc, n, "running"), body: &region{parent: sc.inner}}
-	r.guards = b.listen(r.body, n.listeners())
-	arrivals := b.arrivals(sc, n)
-	b.add(system.Tau, arrivals, reading(r.running), move{Ghost: true})
-	entries := combine(arrivals, []move{join(shunning(r.running), giving(r.running), r.guards.arming)})
+	arrivals, count := b.arrivals(sc, n), 1
+	if sc.crowded[n] {
+		count = b.affordable(sc.copies)
+	}
+	var taken []placeID
+	sc.copies *= count
+	for i := range count {
+		r := &run{node: n, sc: sc, running: b.at(sc, n, fmt.Sprint("running ", i)), body: &region{parent: sc.inner}}
+		r.guards = b.listen(r.body, n.listeners())
+		b.instance(r, combine(arrivals, []move{join(reading(taken...), shunning(r.running), giving(r.running), r.guards.arming)}))
+		taken = append(taken, r.running)
+	}
+	sc.copies /= count
+	b.add(system.Tau, arrivals, reading(taken...), move{Ghost: true})
+}
 
-	recursive := slices.Contains(b.entered, n.body)
-	if recursive {
-		b.gap(n.Activity, "call", "calls a process from within itself, and is then treated as a task")
-	}
-	exits := []move{{}}
-	if n.body == nil || recursive {
-		b.taskBody(r, entries)
-	} else {
+func (b *builder) instance(r *run, entries []move) {
+	done, exits := r.leave(), []move{{}}
+	switch {
+	case b.unfolds(r):
 		b.subProcessBody(r, entries)
-		exits = b.receiving(n)
-		b.awaitMessage(n, r.running)
+		exits = b.receiving(r.node)
+		b.awaitMessage(r.node, r.running)
+	case r.loop != nil:
+		b.loopingTask(r, entries)
+	default:
+		done, exits = b.singleTask(r, entries)
 	}
-	done := b.step(system.Step{Kind: system.Leave, At: n.Activity, Done: true})
-	b.add(done, exits, taking(r.running), b.remember(n), b.departure(sc, n)).completing(r.body)
-	for _, event := range n.listeners() {
+	if r.loop == nil {
+		exits = combine(exits, b.remember(r.node))
+	}
+	b.add(b.step(done), exits, taking(r.running), b.departure(r.sc, r.node)).completing(r.body)
+	for _, event := range r.listeners() {
 		b.boundaryEvent(r, event)
 	}
+}
+
+// unfolds reports whether an activity's body is translated. Recursion is followed
+// as deep as the bound on instances allows, and then the call is a task.
+func (b *builder) unfolds(r *run) bool {
+	depth := 0
+	for _, n := range b.entered {
+		if n == r.node.body {
+			depth++
+		}
+	}
+	if depth == 0 || depth <= b.bounds.Instances && len(b.entered) < maxNesting/2 && b.size() < maxSize/10 {
+		return r.node.body != nil
+	}
+	b.gap(r.Activity, "call", "calls a process from within itself, and beyond the bound on instances is treated as a task")
+	b.addOne(system.Tau, reading(r.running), move{Ghost: true})
+	return false
+}
+
+func (n *node) leave() system.Step {
+	return system.Step{Kind: system.Leave, At: n.Activity, Done: true}
 }
 
 // rounds counts the runs of an activity's body.
@@ -60,9 +93,6 @@ type rounds struct {
 
 func (b *builder) rounds(r *run) rounds {
 	l := r.loop
-	if l == nil {
-		l = &loop{least: 1, most: 1}
-	}
 	c := rounds{must: b.workPlace(r.body, r.Activity), mayRepeat: l.most != l.least}
 	c.start, c.needed = move{Give: []tokens.Arc{{Place: c.must, Weight: l.least}}}, taking(c.must)
 	if c.mayRepeat {
@@ -73,34 +103,6 @@ func (b *builder) rounds(r *run) rounds {
 		}
 	}
 	return c
-}
-
-// taskBody adds the steps of a task between its start and its completion.
-func (b *builder) taskBody(r *run, entries []move) {
-	if r.loop != nil || r.receivesFirst() {
-		c := b.rounds(r)
-		b.add(system.Tau, entries, c.start)
-		if entries = []move{c.needed}; c.mayRepeat {
-			entries = append(entries, c.optional)
-		}
-		if r.receivesFirst() {
-			entries = combine(entries, b.receiving(r.node))
-			b.awaitMessage(r.node, c.must)
-		}
-	}
-	effect := b.sending(r.node)
-	if len(r.receives) > 0 && !r.receivesFirst() {
-		asking := b.workPlace(r.body, r.Activity)
-		if effect = join(effect, giving(asking)); r.loop != nil && (!r.loop.concurrent || r.loop.most < 0) {
-			effect = join(effect, shunning(asking))
-		}
-		if r.loop != nil && r.loop.concurrent && r.loop.most < 0 {
-			b.add(system.Tau, entries, reading(asking), move{Ghost: true})
-		}
-		b.add(system.Tau, b.receiving(r.node), taking(asking))
-		b.awaitMessage(r.node, asking)
-	}
-	b.add(b.step(system.Step{Kind: system.Task, At: r.Activity, Effect: true}), entries, effect)
 }
 
 func (b *builder) subProcessBody(r *run, entries []move) {
@@ -132,18 +134,25 @@ func (b *builder) subProcessBody(r *run, entries []move) {
 			b.add(b.step(system.Step{Kind: system.Branch, At: r.Activity, Note: "next round"}), beginnings, c.optional, sc.opening)
 		}
 		b.fill(sc)
-		b.addOne(system.Tau, taking(sc.busy)).completing(sc.inner)
-		if concurrent && r.loop.abandons {
-			b.abandon(r, sc)
+		ends := []move{taking(sc.busy)}
+		if r.loop != nil {
+			ends = combine(ends, b.remember(r.node))
 		}
+		b.add(system.Tau, ends).completing(sc.inner)
+		b.abandon(r, sc, ends)
 	}
 }
 
 // abandon lets an instance that completes meet the completion condition, which
-// cancels the others.
-func (b *builder) abandon(r *run, sc *scope) {
-	met := b.step(system.Step{Kind: system.Branch, At: r.Activity, Note: "completion condition met"})
-	b.addOne(met, taking(sc.busy)).cancelling(r.body).completing(sc.inner)
+// cancels the others. That of an ad-hoc sub-process can be met at any time.
+func (b *builder) abandon(r *run, sc *scope, ends []move) {
+	met := system.Step{Kind: system.Branch, At: r.Activity, Note: "completion condition met"}
+	switch {
+	case r.Tag == "adHocSubProcess":
+		b.add(b.step(met), ends).cancelling(r.body)
+	case r.loop != nil && r.loop.concurrent && r.loop.abandons:
+		b.add(b.step(met), ends).cancelling(r.body).completing(sc.inner)
+	}
 }
 
 // awaitMessage says that tokens on some places may wait for a node's message.

@@ -7,6 +7,8 @@
 package bpmn
 
 import (
+	"slices"
+
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/tokens"
@@ -43,7 +45,7 @@ func Parse(path string, data []byte) (system.Model, error) {
 	}
 	d.info.Place = d.placer(data)
 	m := &model{diagram: d}
-	if m.net, err = translate(d, system.Bounds{}.OrDefault().Instances); err != nil {
+	if m.net, err = translate(d, system.Options{}); err != nil {
 		return nil, err
 	}
 	d.seal()
@@ -52,18 +54,19 @@ func Parse(path string, data []byte) (system.Model, error) {
 
 type model struct {
 	*diagram
-	// net is the translation for the default bounds.
+	// net is the translation for the default bounds, without unforeseen faults or steps on demand.
 	net *tokens.Net
 }
 
 func (m *model) Info() *system.Info { return &m.info }
 
 func (m *model) System(opts system.Options) (system.System, error) {
-	instances := opts.Bounds.OrDefault().Instances
-	if instances == (system.Bounds{}).OrDefault().Instances {
+	onDemand := slices.ContainsFunc(opts.Watch, func(s system.StepID) bool { return m.info.Steps[s].OnDemand })
+	fails := opts.Faults > system.ExpectedFaults && slices.ContainsFunc(m.info.Steps, func(s system.Step) bool { return s.Kind == system.Fault })
+	if !onDemand && !fails && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {
 		return m.net.System(opts), nil
 	}
-	net, err := translate(m.diagram, instances)
+	net, err := translate(m.diagram, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -33,10 +33,11 @@ func TestMeaning(t *testing.T) {
 		{"links", "s=start > A > t=throw.link:L c=catch.link:L > B", "A B", ""},
 		{"terminate", "s=start > f=and > A > e=end.terminate f > B", "A B exited; A exited; B A exited", ""},
 		{"terminate in a sub-process", "s=start > S=sub { f=and > e=end.terminate f > A } > B", "A B; B", ""},
-		{"a timer on a task", "s=start > A > B t.timer@A > C", "A B; A C", ""},
+		{"a timer on a task", "s=start > A > B t.timer@A > C", "A B; C", ""},
+		{"a timer on a task that acts", "s=start > A=serviceTask > B t.timer@A > C", "A B; A C", ""},
 		{"a timer on a sub-process", "s=start > S=sub { A > B } > C t.timer@S > D", "A B C; A D; D", ""},
-		{"a timer that does not interrupt", "s=start > A t.timer@A~ > B", "A; A B", ""},
-		{"an error of a task", "s=start > A > B e.error@A > C", "A B; A C", ""},
+		{"a timer that does not interrupt", "s=start > A t.timer@A~ > B", "A; A B; B A", ""},
+		{"an error of a task", "s=start > A=serviceTask > B e.error@A > C", "A B; A C", ""},
 		{"errors go by their code", "s=start > S=sub { T=sub { A > e=end.error:X } } > B any.error@S > C x.error:X@S > D", "A D; A C; C", "dead-activity(B)"},
 		{"an error that nothing catches", "s=start > A > e=end.error", "A faulted", "unhandled-fault(e)"},
 		{"an error handler of the process", "s=start > A > e=end.error H=on { h=start.error > B }", "A B handled", ""},
@@ -64,6 +65,9 @@ func TestMeaning(t *testing.T) {
 		{"a cancelled transaction", "s=start > T=transaction { A > e=end.cancel a.compensate@A => UA } c.cancel@T > B", "A UA B", ""},
 		{"one branch waits while another loops", "s=start > f=and > A > A f > j=and B > j", "", "can-finish(A) dead-activity(B) deadlock(j)"},
 		{"a pump", "s=start > m=xor > f=and > m f > j=and A > j", "", "can-finish? dead-activity? deadlock? proper-completion? safeness(f-j)"},
+		{"two tokens in a sub-process", "s=start > f=and > S=sub { A > B } f > S", "A A B B; A B A B", ""},
+		{"each round is compensated", "s=start > A.each:2 > t=end.compensate a.compensate@A => U", "A A U U", ""},
+		{"a complex join need not wait", "s=start > f=and > A > j=complexGateway > C f > B > j", "A B C; A C B; B A C; B C A", ""},
 		{"a call to another file", "s=start > c=call.Other", "c", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -90,7 +94,8 @@ func TestBoundsAreReported(t *testing.T) {
 		"s=start > S=sub.each:3 { A }":                    true,
 		"s=start > A t.cycle@A~ > B":                      true,
 		"s=start > A H=on { h=start.message~ > B }":       true,
-		"s=start > f=and > S=sub { A } f > S":             true,
+		"s=start > f=and > S=sub { A } f > S":             false,
+		"s=start > f=and > S=sub { A } f > S f > S":       true,
 		"s=start > m=xor > S=sub { A } > x=xor > m x > B": false,
 	} {
 		r := modeltest.Builtins(t, draw(t, text), expected)["builtin/deadlock"]
@@ -104,11 +109,10 @@ func TestBoundsAreReported(t *testing.T) {
 
 func TestGaps(t *testing.T) {
 	for text, want := range map[string]string{
-		"s=start > c=call.Other":                                   "not in this file",
-		"s=start > x=xor > c=call.P0 x > A":                        "from within itself",
-		"s=start > g=complexGateway":                               "inclusive gateway",
-		"s=start > t=throw.link:L":                                 "links to no event",
-		"s=start > A.loop > t=end.compensate a.compensate@A => UA": "compensated only once",
+		"s=start > c=call.Other":            "not in this file",
+		"s=start > x=xor > c=call.P0 x > A": "from within itself",
+		"s=start > g=complexGateway":        "inclusive gateway",
+		"s=start > t=throw.link:L":          "links to no event",
 	} {
 		gaps := draw(t, text).Info().Gaps
 		require.Len(t, gaps, 1, text)

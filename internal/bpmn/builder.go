@@ -18,8 +18,10 @@ type builder struct {
 	*diagram
 	net   *tokens.Net
 	judge *judge
-	// instances is how many instances of a process or handler can run at once.
-	instances int
+	// bounds, faults and watched are those of the question.
+	bounds  system.Bounds
+	faults  system.Faults
+	watched map[system.StepID]bool
 	// global holds the places that outlive every instance.
 	global   map[placeKey]placeID
 	listens  map[string][]tokens.Relay
@@ -42,11 +44,15 @@ type region struct {
 	all, work, memory []placeID
 }
 
-func translate(d *diagram, instances int) (*tokens.Net, error) {
+func translate(d *diagram, opts system.Options) (*tokens.Net, error) {
 	j := &judge{ends: map[system.Outcome]placeID{}}
 	b := &builder{
-		diagram: d, net: &tokens.Net{Judge: j}, judge: j, instances: max(instances, 1),
+		diagram: d, net: &tokens.Net{Judge: j}, judge: j, bounds: opts.Bounds.OrDefault(), faults: opts.Faults, watched: map[system.StepID]bool{},
 		global: map[placeKey]placeID{}, listens: map[string][]tokens.Relay{},
+	}
+	b.bounds.Instances, b.bounds.Compensations = max(b.bounds.Instances, 1), max(b.bounds.Compensations, 1)
+	for _, s := range opts.Watch {
+		b.watched[s] = true
 	}
 	for _, p := range d.processes {
 		if p.pooled || !p.called {
@@ -64,7 +70,7 @@ func translate(d *diagram, instances int) (*tokens.Net, error) {
 
 // enter reports whether a body may be translated here, and if so notes it until leave.
 func (b *builder) enter(n *node) bool {
-	if b.err == nil && (len(b.entered) > maxNesting || len(b.net.Places)+len(b.net.Transitions) > maxSize) {
+	if b.err == nil && (len(b.entered) > maxNesting || b.size() > maxSize) {
 		b.err = source.Errorf(n.File, n.Line, source.CodeLimit,
 			"with its calls written out, the diagram is nested more than %d deep or has more than %d parts", maxNesting, maxSize)
 	}
@@ -73,6 +79,8 @@ func (b *builder) enter(n *node) bool {
 	}
 	return b.err == nil
 }
+
+func (b *builder) size() int { return len(b.net.Places) + len(b.net.Transitions) }
 
 func (b *builder) leave() { b.entered = b.entered[:len(b.entered)-1] }
 

@@ -65,9 +65,10 @@ type listeners struct {
 type listener struct {
 	*node
 	armed placeID
-	// caught holds what has been thrown to it, and raised says that something can be.
-	caught placeID
-	raised bool
+	// caught holds what has been thrown to it. Raised says that an event can throw
+	// to it, and fed that an unforeseen fault can.
+	caught      placeID
+	raised, fed bool
 }
 
 func (b *builder) listen(r *region, events []*node) *listeners {
@@ -117,21 +118,28 @@ func (b *builder) messages(l *listener) (ways []move) {
 func (b *builder) unprompted(l *listener) (ways []move) {
 	m := taking(l.armed)
 	switch thrown := l.has("error") || l.has("escalation") || l.has("cancel"); {
-	case l.has("error") && l.raised:
-		m.Faults = system.AllFaults
 	case l.has("error"):
-		m.Faults = system.ExpectedFaults
+		m.Faults = l.mode()
 	case thrown && l.raised, !b.isExternal(l.node):
 		return nil
 	}
 	return []move{m}
 }
 
+// mode is the first in which an error listener fires unprompted. One that no event
+// throws to must have been drawn for the faults of tasks.
+func (l *listener) mode() system.Faults {
+	if l.raised {
+		return system.CaughtFaults
+	}
+	return system.ExpectedFaults
+}
+
 // failure is the step at which an activity ends in the error that a listener catches.
 func (b *builder) failure(at *node, l *listener, injected bool) system.StepID {
 	s := system.Step{Kind: system.Leave, At: at.Activity, Failed: at.Activity, Injected: injected}
 	if injected {
-		s.Fault = cmp.Or(l.triggers[0].name, "unforeseen")
+		s.Fault, s.Mode = cmp.Or(l.triggers[0].name, "unforeseen"), l.mode()
 	}
 	return b.step(s)
 }
@@ -147,9 +155,9 @@ func (b *builder) boundaryEvent(r *run, n *node) {
 		if !n.interrupting {
 			return b.add(step, ways, append(parts, effect)...)
 		}
-		return b.add(step, ways, taking(r.running), b.forget(r.node), effect).cancelling(r.body)
+		return b.add(step, combine(ways, b.forget(r.node)), taking(r.running), effect).cancelling(r.body)
 	}
-	if l.raised {
+	if l.raised || l.fed {
 		add(thrown, []move{taking(l.caught)})
 	}
 	outside := []batch{add(prompted, b.messages(l))}
@@ -170,7 +178,7 @@ func (b *builder) boundaryEvent(r *run, n *node) {
 // whileFew bounds the tokens that a repeating boundary event has under way.
 func (b *builder) whileFew(r *run, event *node, x batch) batch {
 	return x.then(func(t *move) {
-		crowd := crowd{limit: int64(b.instances), wanted: t.Ghost}
+		crowd := crowd{limit: int64(b.bounds.Instances), wanted: t.Ghost}
 		for _, n := range reach(event, r.node, (*node).successors) {
 			crowd.places = append(crowd.places, r.sc.held[n]...)
 		}
@@ -232,14 +240,14 @@ func (b *builder) eventSubProcess(parent *scope, n *node) {
 func (b *builder) triggerHandler(parent *scope, l *listener, opening move) {
 	step, unprompted := l.wholeStep(), b.unprompted(l)
 	var added []batch
-	if l.raised {
-		added = append(added, b.addOne(b.step(step), taking(l.caught), opening))
+	if thrown := b.step(step); l.raised || l.fed {
+		added = append(added, b.addOne(thrown, taking(l.caught), opening))
 	}
 	if l.repeats() {
 		unprompted = combine(unprompted, []move{giving(l.armed)})
 	}
 	if l.has("error") {
-		step.Injected, step.Fault = true, cmp.Or(l.triggers[0].name, "unforeseen")
+		step.Injected, step.Fault, step.Mode = true, cmp.Or(l.triggers[0].name, "unforeseen"), l.mode()
 	}
 	outside := b.add(b.step(step), append(b.messages(l), unprompted...), opening)
 	outside.during(parent.inner)

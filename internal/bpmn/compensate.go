@@ -4,29 +4,39 @@ import (
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/internal/tokens"
 )
 
-// Each activity with a compensation handler has one place that says whether it
-// has completed since it was last compensated.
+// Each activity with a compensation handler has a place that counts how often it
+// has completed and not been compensated. Past the bound another place says that
+// there are more, and the handler can then run any number of times more.
 
 func (b *builder) completed(n *node) placeID { return b.globalPlace(n.Activity, "completed") }
 
-// remember notes that an activity has completed.
-func (b *builder) remember(n *node) move {
+func (b *builder) uncounted(n *node) placeID { return b.globalPlace(n.Activity, "uncounted") }
+
+// remember lists the ways to note that an activity has completed.
+func (b *builder) remember(n *node) []move {
 	if n.handler == nil || !b.compensates {
-		return move{}
+		return []move{{}}
 	}
-	return setting(b.completed(n))
+	full := []tokens.Arc{{Place: b.completed(n), Weight: int64(b.bounds.Compensations)}}
+	return []move{join(move{Below: full}, giving(b.completed(n))), join(move{Take: full, Give: full}, setting(b.uncounted(n)))}
 }
 
-// forget withdraws what has completed inside an activity that is interrupted.
-func (b *builder) forget(n *node) (m move) {
+// forget lists the ways to withdraw what has completed inside an activity that is
+// interrupted. In a loop, that of earlier rounds stays and cannot be told apart.
+func (b *builder) forget(n *node) []move {
+	var m move
 	if n.body == n && b.compensates {
 		for _, u := range undoable(n.members) {
-			m.Reset = append(m.Reset, b.completed(u.node))
+			m.Reset = append(m.Reset, b.completed(u.node), b.uncounted(u.node))
 		}
 	}
-	return m
+	if len(m.Reset) > 0 && mayRepeat(n) {
+		return []move{m, {}}
+	}
+	return []move{m}
 }
 
 // An undo is an activity to compensate, with those that have to go first.
@@ -83,21 +93,30 @@ func (b *builder) compensation(sc *scope, event, target *node) (begin, finish mo
 		if slices.Contains(b.entered, u.handler) {
 			continue
 		}
-		if mayRepeat(u.node) {
-			b.gap(u.Activity, "compensation", "can complete several times, but is compensated only once")
-		}
-		ready := taking(turn, b.completed(u.node))
-		for _, first := range u.after {
-			ready = join(ready, shunning(b.completed(first)))
-		}
-		b.runHandler(sc, event, u.handler, ready, turn)
+		b.addOne(system.Tau, reading(turn, b.uncounted(u.node)), move{Ghost: true})
+		b.runHandler(sc, event, u.handler, combine(b.undoing(u), []move{taking(turn)}), turn)
 		finish = join(finish, shunning(b.completed(u.node)))
 	}
 	return begin, finish
 }
 
+// undoing lists the ways to pick one completion of an activity. Of several, all but
+// the earliest may be more recent than those of the activities that follow it.
+func (b *builder) undoing(u undo) []move {
+	completed, counted := b.completed(u.node), move{Reset: []placeID{b.uncounted(u.node)}}
+	inOrder := join(taking(completed), counted)
+	for _, first := range u.after {
+		inOrder = join(inOrder, shunning(b.completed(first)))
+	}
+	ways := []move{inOrder, reading(b.uncounted(u.node))}
+	if len(u.after) > 0 && mayRepeat(u.parent) {
+		ways = append(ways, join(taking(completed), reading(completed), counted))
+	}
+	return ways
+}
+
 // runHandler translates a compensation handler, which gives the turn back when it is done.
-func (b *builder) runHandler(parent *scope, event, handler *node, ready move, turn placeID) {
+func (b *builder) runHandler(parent *scope, event, handler *node, ready []move, turn placeID) {
 	if !b.enter(handler) {
 		return
 	}
@@ -110,13 +129,13 @@ func (b *builder) runHandler(parent *scope, event, handler *node, ready move, tu
 	sc, done := slots[0], system.Tau
 	parent.held[event] = append(parent.held[event], sc.busy)
 	if handler.byEvent {
-		b.add(b.step(system.Step{Kind: system.Enter, At: handler.Activity, Effect: true}), b.beginnings(sc), ready, sc.opening)
+		b.add(b.step(system.Step{Kind: system.Enter, At: handler.Activity, Effect: true}), combine(b.beginnings(sc), ready), sc.opening)
 		b.fill(sc)
 		done = b.step(system.Step{Kind: system.Leave, At: handler.Activity, Done: true})
 	} else {
-		b.addOne(system.Tau, ready, sc.opening, giving(b.entry(sc, handler)))
+		b.add(system.Tau, ready, sc.opening, giving(b.entry(sc, handler)))
 		alone := *handler
-		alone.in, alone.out, alone.boundaries = nil, nil, nil
+		alone.in, alone.out, alone.boundaries, alone.takes = nil, nil, nil, 1
 		if alone.body == handler {
 			alone.body = &alone
 		}

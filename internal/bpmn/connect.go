@@ -218,9 +218,7 @@ func (r *reader) readTrigger(e *source.Element, n *node) trigger {
 		t.code = cmp.Or(tidy(e.Attr("name")), n.Name)
 	case "compensate":
 		t.target = r.byID[r.ref(e.Attr("activityRef"))]
-		if !isSet(e, "waitForCompletion", true) && (n.kind == throw || n.kind == end) {
-			r.gap(n.Activity, "wait", "is taken to wait until the compensation is complete")
-		}
+		t.detached = !isSet(e, "waitForCompletion", true)
 	case "signal":
 		t.code = cmp.Or(tidy(r.written[id].Attr("name")), id, n.Name)
 	case "error", "escalation":

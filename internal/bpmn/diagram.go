@@ -97,6 +97,8 @@ type trigger struct {
 	repeats bool
 	// target is the one activity to compensate, or nil.
 	target *node
+	// detached says that the token goes on while the compensation runs.
+	detached bool
 }
 
 // A loop says how often an activity's body runs.
@@ -202,21 +204,26 @@ func (d *diagram) seal() {
 	for _, n := range d.nodes {
 		if !named[n.ID] && n.kind != process {
 			d.step(n.wholeStep())
+			if n.isActivity() {
+				d.step(n.otherEnd())
+			}
 		}
 	}
 	d.info.Checks = []system.Check{system.Deadlock, system.CanFinish, system.DeadActivity, system.IncompleteModel, system.ProperCompletion, system.Safeness}
-	if slices.ContainsFunc(d.nodes, func(n *node) bool { return (n.kind == end || n.kind == throw) && n.has("error") }) {
+	d.info.Abrupt = len(d.processes) == 1 && !slices.ContainsFunc(d.nodes, func(n *node) bool { return len(n.receives) > 0 }) && len(d.signalled) == 0
+	if slices.ContainsFunc(d.nodes, func(n *node) bool { return (n.kind == end || n.kind == throw) && n.has("error") }) ||
+		slices.ContainsFunc(d.info.Steps, func(s system.Step) bool { return s.Breaks == system.UnhandledFault }) {
 		d.info.Checks = slices.Insert(d.info.Checks, 2, system.UnhandledFault)
 	}
 	slices.SortStableFunc(d.info.Gaps, func(a, b system.Gap) int { return a.Line - b.Line })
 	d.sealed = true
 }
 
-// wholeStep is the step of a node that happens all at once.
+// wholeStep is the step at which a node takes effect.
 func (n *node) wholeStep() system.Step {
 	s := system.Step{Kind: system.Act, At: n.Activity, Effect: true, Done: true}
 	if n.isActivity() {
-		s.Kind = system.Task
+		s.Kind, s.Done = system.Task, n.waits() || n.isEvent()
 	}
 	return s
 }

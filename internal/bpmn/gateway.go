@@ -20,9 +20,11 @@ func (b *builder) gateway(sc *scope, n *node) {
 		}
 	case n.kind == eventBased && len(n.out) > 0:
 		b.add(b.step(passed), b.arrivals(sc, n), giving(b.on(sc, n.out[0])))
-	case n.kind == parallel:
+	case n.kind == parallel && n.Tag != "eventBasedGateway":
 		b.addOne(b.step(passed), taking(inputs...), b.departure(sc, n))
 		b.judge.joins(n, inputs)
+	case n.Tag == "complexGateway" && len(n.in) > 1:
+		b.complexJoin(sc, n, inputs)
 	case n.kind == inclusive && len(n.in) > 1:
 		b.addOne(b.step(passed), move{Any: inputs, Skim: inputs}, b.departure(sc, n)).then(func(t *move) {
 			t.Guard = newUpstream(sc, n, inputs)
@@ -31,6 +33,20 @@ func (b *builder) gateway(sc *scope, n *node) {
 	default:
 		b.add(b.step(passed), b.arrivals(sc, n), b.departure(sc, n))
 	}
+}
+
+// complexJoin fires at any time after its first token, since its condition is not
+// evaluated. It then waits for the others as an inclusive join does, and takes
+// them away. If its flows have conditions, these may pass tokens on again.
+func (b *builder) complexJoin(sc *scope, n *node, inputs []placeID) {
+	passed, fired := b.step(n.wholeStep()), b.memoryPlace(sc.inner, n.Activity)
+	b.addOne(passed, move{Any: inputs, Skim: inputs}, shunning(fired), giving(fired), b.departure(sc, n))
+	reset, wait := join(taking(fired), move{Skim: inputs}), func(t *move) { t.Guard = newUpstream(sc, n, inputs) }
+	b.addOne(system.Tau, reset).then(wait)
+	if slices.ContainsFunc(n.out, func(f *flow) bool { return f.conditional }) {
+		b.addOne(passed, reset, b.departure(sc, n)).then(wait)
+	}
+	b.judge.joins(n, inputs)
 }
 
 // branch is the step that chooses a flow.

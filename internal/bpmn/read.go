@@ -178,17 +178,18 @@ func (r *reader) readMembers(container *source.Element, parent *node, depth int)
 func (r *reader) readGateway(e *source.Element, n *node) {
 	n.Shape = system.Gateway
 	if e.Name == "complexGateway" {
-		r.gap(n.Activity, "kind", "is treated as an inclusive gateway")
+		r.gap(n.Activity, "kind", "is treated as an inclusive gateway that need not wait for all its tokens")
 	}
 	if e.Attr("eventGatewayType") == "Parallel" {
-		r.gap(n.Activity, "kind", "is treated as an exclusive event-based gateway")
+		n.kind = parallel
+		r.gap(n.Activity, "kind", "is taken to start at once, and then to wait for all of its events")
 	}
 }
 
 func (r *reader) readActivity(e *source.Element, n *node, depth int) {
 	n.Shape, n.Work = system.Basic, true
 	n.byEvent, n.forCompensation = n.kind == subProcess && isSet(e, "triggeredByEvent", false), isSet(e, "isForCompensation", false)
-	n.takes, n.gives = max(count(e.Attr("startQuantity")), 1), max(count(e.Attr("completionQuantity")), 1)
+	n.takes, n.gives = r.quantity(e, "startQuantity"), r.quantity(e, "completionQuantity")
 	n.loop = readLoop(e)
 	if n.kind == subProcess {
 		r.readMembers(e, n, depth+1)
@@ -201,6 +202,16 @@ func (r *reader) readActivity(e *source.Element, n *node, depth int) {
 		n.loop = &loop{most: -1, concurrent: e.Attr("ordering") != "Sequential"}
 		r.gap(n.Activity, "kind", "is taken to run its activities any number of times in any order")
 	}
+}
+
+// quantity reads a number of tokens. Tools write 0 for the default, which is 1.
+func (r *reader) quantity(e *source.Element, attribute string) int64 {
+	text := cmp.Or(strings.TrimSpace(e.Attr(attribute)), "1")
+	n := count(text)
+	if n < 0 {
+		r.fail(e, codeInvalid, "the %s has to be a whole number up to %d, not %q", attribute, maxCount, text)
+	}
+	return max(n, 1)
 }
 
 // maxCount is the largest number of rounds or tokens that is followed exactly.

@@ -32,7 +32,7 @@ func (g *generator) block(depth int) string {
 	switch choice := g.IntN(3 + 8*min(depth, 1)); choice {
 	case 0, 1:
 		g.events, g.senders, g.takers = append(g.events, a, "done:"+a), append(g.senders, a), append(g.takers, a)
-		return " > " + a + pick("", "", "", ".loop:2", ".while", " "+b+".compensate@"+a+" => u"+a+" "+a, " "+b+pick(".timer@", ".error@")+a+" "+a)
+		return " > " + a + pick("", "=serviceTask") + pick("", "", "", ".loop:2", ".while", " "+b+".compensate@"+a+" => u"+a+" "+a, " "+b+pick(".timer@", ".error@")+a+" "+a)
 	case 2:
 		g.events = append(g.events, a)
 		return " > " + a + pick("=throw", "=throw.signal:S", "=catch.signal:S", "=throw.escalation", "=throw.compensate",

@@ -27,10 +27,17 @@ type scope struct {
 	deciding map[placeID]bool
 	// copies is how many scopes the diagram's net has for the same node.
 	copies int
+	// crowded has the members that may need room for several instances.
+	crowded map[*node]bool
 }
 
 // maxCopies limits how far concurrent instances within each other multiply.
 const maxCopies = 64
+
+// affordable is how many instances get room in each of so many copies of a scope.
+func (b *builder) affordable(copies int) int {
+	return min(b.bounds.Instances, max(max(maxCopies, b.bounds.Instances)/copies, 1))
+}
 
 // slots makes room for the instances of a body within a region, and returns the
 // ghost that would open one more. An instance takes the first free slot.
@@ -39,13 +46,14 @@ func (b *builder) slots(of *node, parent *scope, within *region, concurrent bool
 	if parent != nil {
 		copies = parent.copies
 	}
-	if concurrent && copies*b.instances <= max(maxCopies, b.instances) {
-		count = b.instances
+	if concurrent {
+		count = b.affordable(copies)
 	}
+	crowded := crowded(of)
 	var taken []placeID
 	for range count {
 		sc := &scope{
-			of: of, parent: parent, busy: b.workPlace(within, of.Activity), inner: &region{parent: within}, copies: copies * count,
+			of: of, parent: parent, busy: b.workPlace(within, of.Activity), inner: &region{parent: within}, copies: copies * count, crowded: crowded,
 			places: make(map[placeKey]placeID, len(of.members)), held: make(map[*node][]placeID, len(of.members)), deciding: map[placeID]bool{},
 		}
 		sc.guards = b.listen(sc.inner, handlerStarts(of))
@@ -98,7 +106,7 @@ func (b *builder) on(sc *scope, f *flow) placeID {
 	p, known := sc.places[placeKey{at: f.Activity}]
 	if !known {
 		p = b.workPlace(sc.inner, f.Activity)
-		b.net.Places[p].Single = true
+		b.net.Places[p].Single = f.from.gives == 1 && f.to.takes == 1
 		sc.places[placeKey{at: f.Activity}], sc.held[f.to] = p, append(sc.held[f.to], p)
 	}
 	return p
@@ -118,15 +126,19 @@ func (b *builder) inputs(sc *scope, n *node) (places []placeID) {
 	return places
 }
 
-// arrivals lists the ways for a node to get its token from any one input.
+// arrivals lists the ways for a node to get its token from any one input. The
+// tokens of an activity that needs several can come by different ones.
 func (b *builder) arrivals(sc *scope, n *node) (ways []move) {
 	for _, p := range b.inputs(sc, n) {
-		ways = append(ways, move{Take: []tokens.Arc{{Place: p, Weight: n.takes}}})
-		if n.takes > 1 {
-			b.judge.blocks(p, n, "further tokens")
-		}
+		ways = append(ways, taking(p))
 	}
-	return ways
+	if n.takes <= 1 {
+		return ways
+	}
+	gathered := b.at(sc, n, "gathered")
+	b.add(system.Tau, ways, giving(gathered))
+	b.judge.blocks(gathered, n, "further tokens")
+	return []move{{Take: []tokens.Arc{{Place: gathered, Weight: n.takes}}}}
 }
 
 // beginnings lists the ways to put the first tokens into a scope that its
@@ -190,7 +202,7 @@ func poolStarts(p *node) []*node {
 	for _, n := range p.members {
 		switch {
 		case !n.instantiates || len(n.in) > 0:
-		case n.kind == task && n.isAtomic():
+		case n.kind == task && n.isAtomic(), n.kind == parallel:
 			starts = append(starts, n)
 		case n.kind == eventBased && !slices.ContainsFunc(n.out, func(f *flow) bool { return f.to.kind != catch && (f.to.kind != task || !f.to.isAtomic()) }):
 			for _, f := range n.out {

@@ -39,7 +39,12 @@ func (b *builder) throwEvent(sc *scope, n *node) {
 	case "compensate":
 		begin, finish := b.compensation(sc, n, t.target)
 		step.Done, effects = false, append(effects, begin)
-		b.addOne(b.step(system.Step{Kind: system.Leave, At: n.Activity, Done: true}), finish, b.departure(sc, n))
+		if t.detached {
+			effects = append(effects, b.departure(sc, n))
+		} else {
+			finish = join(finish, b.departure(sc, n))
+		}
+		b.addOne(b.step(n.leave()), finish)
 	default:
 		for _, target := range n.links {
 			effects = append(effects, giving(b.entry(sc, target)))
@@ -71,8 +76,19 @@ func (b *builder) broadcast(x batch, n *node) {
 }
 
 // raise hands what is thrown to the nearest listener, and returns the region
-// that this interrupts, or nil. If there is none, that is the whole process.
+// that this interrupts, or nil.
 func (b *builder) raise(from *scope, thrown trigger) (m move, interrupted *region, caught bool) {
+	l, interrupted := nearestCatcher(from, thrown)
+	if l == nil {
+		return move{}, interrupted, false
+	}
+	l.raised = true
+	return giving(l.caught), interrupted, true
+}
+
+// nearestCatcher returns the listener for what is thrown, and the region that it
+// interrupts, or nil. If there is no listener, that is the whole process.
+func nearestCatcher(from *scope, thrown trigger) (*listener, *region) {
 	for sc, skip := from, false; ; sc, skip = sc.parent, sc.of.byEvent {
 		var around []*listeners
 		if !skip { // a scope's event sub-processes do not catch from each other
@@ -82,15 +98,14 @@ func (b *builder) raise(from *scope, thrown trigger) (m move, interrupted *regio
 			around = append(around, sc.host.guards)
 		}
 		for _, ls := range around {
-			if l := ls.catcher(thrown); l != nil {
-				if l.raised = true; l.interrupting {
-					interrupted = ls.region
-				}
-				return giving(l.caught), interrupted, true
+			if l := ls.catcher(thrown); l != nil && l.interrupting {
+				return l, ls.region
+			} else if l != nil {
+				return l, nil
 			}
 		}
 		if sc.parent == nil {
-			return move{}, sc.inner, false
+			return nil, sc.inner
 		}
 	}
 }
