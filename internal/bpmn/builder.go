@@ -42,6 +42,9 @@ type region struct {
 	// all includes the places of inner regions; the other lists do not. Work
 	// places keep the region from completing, and memory is forgotten when it does.
 	all, work, memory []placeID
+	// failures counts the faults of tasks that cancel it, and failing is marked by one that has yet to.
+	failures int
+	failing  placeID
 }
 
 func translate(d *diagram, opts system.Options) (*tokens.Net, error) {

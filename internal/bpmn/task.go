@@ -219,8 +219,23 @@ func (b *builder) unforeseen(sc *scope, n *node) *failure {
 	}
 }
 
+// maxSudden is how many faults of tasks cancel one region in the same step. Any
+// others share a further step that does, which adds runs but keeps the net from
+// growing with the square of the diagram.
+const maxSudden = 16
+
 func (b *builder) fail(f *failure, when move) {
-	if f != nil {
-		b.addOne(f.step, when, f.effect).cancelling(f.interrupted)
+	if f == nil {
+		return
 	}
+	r := f.interrupted
+	if r.failures++; r.failures <= maxSudden {
+		b.addOne(f.step, when, f.effect).cancelling(r)
+		return
+	}
+	if r.failures == maxSudden+1 { // the region decides who catches, and so the effect
+		r.failing = b.workPlace(r, b.info.Activities[0])
+		b.addOne(system.Tau, taking(r.failing), f.effect).cancelling(r)
+	}
+	b.addOne(f.step, when, giving(r.failing))
 }

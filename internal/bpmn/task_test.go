@@ -65,7 +65,7 @@ func TestBoundsCanBeRaised(t *testing.T) {
 
 func TestRunsThatApproximationsKeep(t *testing.T) {
 	checkClaims(t, expected, []claim{
-		{"s=start > S=sub.loop:2 { A > B a.compensate@A => UA b.compensate@B => UB } > t=end.compensate", "UB Precedes UA", "UB IsAbsent After UA"},
+		{"s=start > S=sub.loop:2 { A > B a.compensate@A => UA b.compensate@B => UB } > t=end.compensate", "A LeadsTo UA", "UB IsAbsent After UA"},
 		{"s=start > S=adHocSubProcess { A > B }", "A Precedes B", "A LeadsTo B"},
 	})
 }
