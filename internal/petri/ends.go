@@ -134,6 +134,10 @@ func (m *model) surplus(s *tokens.State, p *part, final marking) string {
 // Waits has one entry for each net that cannot move and has not ended.
 func (m *model) Waits(s *tokens.State, buf []system.Wait) []system.Wait {
 	moves := s.Enabled()
+	if len(moves) == 0 && !slices.ContainsFunc(s.Marking, func(count int64) bool { return count > 0 }) &&
+		slices.ContainsFunc(m.parts, func(p *part) bool { return !p.hasEnd() }) {
+		return append(buf, system.Wait{For: "A run gets stuck with no token left. If that is how the net ends, a final marking is missing."})
+	}
 	for _, p := range m.parts {
 		moving := slices.ContainsFunc(moves, func(move system.Move) bool { return slices.Contains(m.owners[move.Who], p) })
 		if moving || m.isFinal(s, p) || !p.hasEnd() && len(moves) > 0 {

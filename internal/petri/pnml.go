@@ -43,6 +43,9 @@ func parsePNML(path string, data []byte) (*net, error) {
 		placeByID: map[string]*place{}, transitionByID: map[string]*transition{},
 		refers: map[string]string{}, refined: map[string]bool{}, elements: map[string][]*source.Element{},
 	}
+	if shared := cmp.Or(root.Child("shared-place"), root.Child("shared-transition")); shared != nil {
+		return nil, shared.Errorf(codeUnsupported, "components with a <%s> are not supported; export them from TAPAAL as one PNML net", shared.Name)
+	}
 	for _, other := range slices.Concat(nets[1:], slices.Collect(root.All("module"))) {
 		if other != holder {
 			r.gaps = append(r.gaps, system.Gap{File: path, Line: other.Line, Key: "net " + other.Attr("id"),
@@ -53,7 +56,7 @@ func parsePNML(path string, data []byte) (*net, error) {
 	r.readPorts(holder.Child("ports"))
 	r.each("place", r.readPlace)
 	r.each("transition", r.readTransition)
-	r.each("arc", r.readArc)
+	r.readArcs()
 	r.each("finalmarkings", r.readFinals)
 	r.readFinals(holder.Child("finalmarkings"))
 	return r.net, r.errs.Err()
@@ -128,13 +131,14 @@ func (r *pnmlReader) count(e *source.Element, otherwise int64) int64 {
 }
 
 func (r *pnmlReader) readNode(e *source.Element) node {
-	n := node{id: e.Attr("id"), name: label(e.Child("name")), line: e.Line, endLine: e.EndLine, box: box(e.Child("graphics"))}
+	n := node{id: e.Attr("id"), name: cmp.Or(label(e.Child("name")), e.Attr("name")), line: e.Line, endLine: e.EndLine, box: box(e.Child("graphics"))}
 	if n.id == "" {
 		r.fail(e, codeStructure, "this %s has no id", e.Name)
 	} else if r.placeByID[n.id] != nil || r.transitionByID[n.id] != nil {
 		r.fail(e, codeStructure, "the id %q is used twice", n.id)
 	}
 	r.refuseColours(e)
+	r.refuseTime(e)
 	return n
 }
 
@@ -160,7 +164,7 @@ func (r *pnmlReader) readPlace(e *source.Element) {
 	if r.placeByID[e.Attr("id")] != nil && r.refined[e.Parent.Parent.Attr("id")] {
 		return // a sub-process repeats the places around it
 	}
-	r.addPlace(&place{node: r.readNode(e), initial: r.count(e.Child("initialMarking"), 0), capacity: r.count(e.Child("capacity"), 0)})
+	r.addPlace(&place{node: r.readNode(e), initial: r.count(e.Child("initialMarking"), r.attribute(e, "initialMarking", 0)), capacity: r.count(e.Child("capacity"), 0)})
 }
 
 func (r *pnmlReader) readTransition(e *source.Element) {
@@ -217,30 +221,6 @@ func (r *pnmlReader) place(e *source.Element, attribute string) *place {
 		r.fail(e, codeStructure, "no place has the id %q", e.Attr(attribute))
 	}
 	return p
-}
-
-var arcKinds = map[string]arcKind{"inhibitor": inhibit, "reset": reset, "read": read, "test": read}
-
-func (r *pnmlReader) readArc(e *source.Element) {
-	r.refuseColours(e)
-	a := arc{weight: r.count(e.Child("inscription"), 1), points: points(e.Child("graphics"))}
-	t, end := r.transitionByID[r.target(e, "target")], "source"
-	if t == nil {
-		t, end, a.kind = r.transitionByID[r.target(e, "source")], "target", produce
-	}
-	if t == nil {
-		r.fail(e, codeStructure, "an arc joins a place and a transition, but neither %q nor %q is a transition", e.Attr("source"), e.Attr("target"))
-		return
-	}
-	style := strings.ToLower(cmp.Or(label(e.Child("arctype")), e.Child("type").Attr("value"), label(e.Child("type")), e.Attr("type"), "normal"))
-	if kind, ok := arcKinds[style]; ok {
-		a.kind = kind
-	} else if style != "normal" && style != "regular" {
-		r.fail(e, codeUnsupported, "arcs of type %q are not supported", style)
-	}
-	if a.place = r.place(e, end); a.place != nil && a.weight > 0 {
-		t.arcs = append(t.arcs, a)
-	}
 }
 
 // readFinals skips a marking without tokens, which tools write where none was chosen.
