@@ -13,6 +13,11 @@ func (s *state) Apply(m system.Move) {
 	x, l := s.machineOf(i), s.localOf(i)
 	index, w := decode(m)
 	s.last = noInstance
+	if w == declining {
+		s.instances = slices.Delete(s.instances, at, at+1)
+		return
+	}
+	s.begun = s.begun || s.hasOptional
 	switch r := x.roles[l.moves[index].Step]; {
 	case r.kind == sending:
 		s.send(i.seat, r.port, w == losing)

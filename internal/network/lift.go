@@ -61,6 +61,10 @@ func (c *composed) follow(moves []system.Move, loop int, run *system.Run) (owner
 				l.lap = len(l.moves)
 			}
 		}
+		if _, w := decode(m); w == declining {
+			s.Apply(m)
+			continue
+		}
 		where, _ := s.find(m.Who)
 		i := s.instances[where]
 		if current[m.Who] == nil {

@@ -14,6 +14,7 @@ type way int32
 const (
 	plainly      way = iota // no message is involved, or one is sent
 	losing                  // the message is sent and does not arrive
+	declining               // the environment does not start an optional root
 	firstMessage            //
 
 	wayBits = 14
@@ -45,6 +46,9 @@ func (s *state) Moves(buf []system.Move) []system.Move {
 		for index := range l.moves {
 			buf = s.ways(i, index, buf)
 		}
+		if s.mayDecline(i) {
+			buf = append(buf, system.Move{Who: i.seat, Arg: int32(declining)})
+		}
 	}
 	if s.bounded = s.bounded || len(s.stalled) > 0; len(buf) == before {
 		buf = append(buf, s.stalled...)
@@ -53,6 +57,18 @@ func (s *state) Moves(buf []system.Move) []system.Move {
 		buf = s.releases(buf)
 	}
 	return buf
+}
+
+// isUndecided reports whether an instance is an optional root that has not moved.
+func (s *state) isUndecided(i instance) bool {
+	return i.local == 0 && s.seats[i.seat].parent == nobody && s.machineOf(i).optional
+}
+
+// mayDecline keeps a run from starting nothing at all, and a root from leaving
+// behind a start message that a member has sent to it.
+func (s *state) mayDecline(i instance) bool {
+	return s.isUndecided(i) && (s.begun || len(s.instances) > 1) &&
+		!slices.ContainsFunc(s.machineOf(i).inboxes, func(in *inbox) bool { return in.starts && s.hasMessage(i.seat, in) })
 }
 
 // ways appends the ways in which an instance can make one of its moves.

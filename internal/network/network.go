@@ -4,7 +4,7 @@
 // all its partners were the environment; the network then allows a step at a
 // wired port only when the message for it is there.
 //
-// The environment starts each root member once. A message to a start activity
+// The environment starts each root member at most once. A message to a start activity
 // makes a new instance, a child of its sender, and that family tree stands in
 // for correlation: callbacks go up it, and later messages down.
 package network
@@ -24,6 +24,8 @@ type Member struct {
 	Sends []Send
 	// Fed lists its partner links whose messages come from members alone.
 	Fed []string
+	// Public lists those on which the environment can start it all the same.
+	Public []string
 }
 
 // A Send is an activity that sends to another member, in its own model's terms.
@@ -77,6 +79,8 @@ type member struct {
 	// root says that the environment starts it, and multiStart that one
 	// instance takes several start messages.
 	root, multiStart bool
+	// optional says that the environment may also leave this root alone.
+	optional bool
 	// reach says which members an instance can start, directly or not.
 	reach []bool
 	// repeats says that an instance can send at one port more than once.

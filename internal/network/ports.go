@@ -181,9 +181,14 @@ func (m *member) findRoot() {
 			continue
 		}
 		m.root = true
-		for _, in := range m.inboxes {
-			in.outside = in.outside || in.Link == start.Link
-		}
+		m.open(start.Link)
+	}
+}
+
+// open lets the environment send to the root instance on a partner link.
+func (m *member) open(link string) {
+	for _, in := range m.inboxes {
+		in.outside = in.outside || in.Link == link
 	}
 }
 

@@ -156,7 +156,7 @@ func (w *walker) appeal(m system.Move) float64 {
 	_, way := decode(m)
 	injected, fresh := w.steps[m.Step].Injected, w.taken[m.Step] == 0
 	switch {
-	case way == losing, injected && w.walks == 1:
+	case way == losing, way == declining, injected && w.walks == 1:
 		return 0
 	case fresh:
 		return 20

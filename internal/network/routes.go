@@ -1,7 +1,6 @@
 package network
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -14,22 +13,19 @@ func (n *Network) findRoutes() {
 			p.route = toAncestor
 		}
 	}
-	started := n.started(n.roots(), nil)
 	for _, m := range n.members {
 		m.reach = n.started(m.children(), nil)
-		if !started[m.index] {
-			root := m.info.Activities[0]
-			n.info.Gaps = append(n.info.Gaps, system.Gap{
-				File: root.File, Line: root.Line, Key: "never started",
-				Message: fmt.Sprintf("nothing starts %s: its start activities are wired, and no process that runs sends to them", m.info.Name),
-			})
-		}
 	}
+	n.startOrphans()
 	for _, p := range n.ports {
 		n.findRoute(p)
 		if target := p.targets[0].member; p.spawns() && (p.route != toNew || target.reach[target.index]) {
 			target.joinable = true
 		}
+	}
+	// The routes are those among members; a public one may be started besides.
+	for _, m := range n.members {
+		m.offer(func(link string) bool { return slices.Contains(m.Public, link) })
 	}
 	for _, p := range n.ports {
 		for _, m := range n.members {
@@ -39,6 +35,28 @@ func (n *Network) findRoutes() {
 	}
 	for _, p := range n.ports {
 		p.closed = n.isClosed(p)
+	}
+}
+
+// startOrphans lets the environment start the members that no root leads to: those
+// that only start each other, or that nothing starts.
+func (n *Network) startOrphans() {
+	started := n.started(n.roots(), nil)
+	for _, m := range n.members {
+		above := func(x *member) bool { return x.leadsTo(m) && !m.leadsTo(x) }
+		if !started[m.index] && !slices.ContainsFunc(n.members, above) {
+			m.offer(func(string) bool { return true })
+		}
+	}
+}
+
+// offer lets the environment start a member, or not, on the chosen partner links.
+func (m *member) offer(chosen func(link string) bool) {
+	for _, in := range m.inboxes {
+		if in.starts && chosen(in.Link) {
+			m.root, m.optional = true, m.optional || !m.root
+			m.open(in.Link)
+		}
 	}
 }
 

@@ -33,6 +33,8 @@ type contents struct {
 	// cut says that a message was given up at a bound, so that whoever waits may
 	// be waiting for what the model has left out.
 	cut bool
+	// begun says that some instance has moved.
+	begun bool
 }
 
 type instance struct{ seat, local int32 }
@@ -120,7 +122,10 @@ func (s *state) Pack(buf []byte) []byte {
 			buf = binary.AppendUvarint(buf, uint64(v+1))
 		}
 	}
-	flags := int32(s.worst) << 1
+	flags := int32(s.worst) << 2
+	if s.begun {
+		flags |= 2
+	}
 	if s.cut {
 		flags |= 1
 	}
@@ -143,7 +148,8 @@ func (s *state) Load(packed []byte) {
 		return int32(v) - 1
 	}
 	flags := get()
-	s.worst, s.cut, s.wasted, s.last = system.Outcome(flags>>1), flags&1 != 0, get(), instance{get(), get()}
+	s.begun = flags&2 != 0
+	s.worst, s.cut, s.wasted, s.last = system.Outcome(flags>>2), flags&1 != 0, get(), instance{get(), get()}
 	s.instances, s.messages = s.instances[:0], s.messages[:0]
 	for range get() {
 		s.instances = append(s.instances, instance{get(), get()})

@@ -55,6 +55,12 @@ func (s *state) settledMoves(i instance, all []system.Move, o system.Observer) [
 	}
 	x, l, j := s.machineOf(i), s.localOf(i), judge{state: s, self: i, outer: o}
 	own := s.stubbornWithin(i, j)
+	if s.isUndecided(i) { // not to start conflicts with every move
+		if x.joinable {
+			return nil
+		}
+		own = l.moves
+	}
 	j.whole = len(own) == len(l.moves)
 	for _, m := range own {
 		if !j.isSettled(m.Step) || x.joinable && x.finish(x.after(l, slices.Index(l.moves, m))).ended() {

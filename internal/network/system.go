@@ -17,6 +17,8 @@ type composed struct {
 	// first are the seats that are taken at the start, and opening the messages there.
 	first   []int32
 	opening []message
+	// hasOptional says that one of them need not be started.
+	hasOptional bool
 }
 
 // A seat is a place in the family tree. One instance at a time holds it.
@@ -49,6 +51,7 @@ func (n *Network) System(opts system.Options) (system.System, error) {
 		return nil, err
 	}
 	for i, m := range roots {
+		c.hasOptional = c.hasOptional || m.optional
 		c.seats, c.first = append(c.seats, seat{seatKey{parent: nobody}, c.machines[m.index], int32(i)}), append(c.first, int32(i))
 	}
 	return c, nil

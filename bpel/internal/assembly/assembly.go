@@ -28,6 +28,11 @@ func Compose(processes []*tree.Process, overrides []wiring.Override, root string
 	for i := range processes {
 		a.parts[i].crashes = system.AllFaults
 		a.address(i)
+		for _, l := range described[i].Links {
+			if l.Public {
+				a.parts[i].Public = append(a.parts[i].Public, l.Name)
+			}
+		}
 	}
 	a.settle()
 	members := make([]network.Member, len(processes))

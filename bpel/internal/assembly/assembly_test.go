@@ -211,10 +211,19 @@ func TestCallbackFindsItsCaller(t *testing.T) {
 
 func TestWiredInvokeFailsOnItsOwnOnlyUnderAllFaults(t *testing.T) {
 	m := compose(t, []string{shop(try(call("Bank", "ask"), send("outside", "undo"))), service("Bank", reply("ask"))})
-	for faults, want := range []engine.Verdict{engine.Holds, engine.Holds, engine.Violated} {
-		r, err := engine.CheckRule(t.Context(), m, modeltest.Rule(t, m, "receive:client.ask Precedes invoke:outside.undo"), engine.Config{Faults: system.Faults(faults)})
+	for faults, want := range map[system.Faults]engine.Verdict{system.NoFaults: engine.Holds, system.ExpectedFaults: engine.Holds, system.AllFaults: engine.Violated} {
+		r, err := engine.CheckRule(t.Context(), m, modeltest.Rule(t, m, "receive:client.ask Precedes invoke:outside.undo"), engine.Config{Faults: faults})
 		require.NoError(t, err)
 		assert.Equal(t, want, r.Verdict)
 		assert.Equal(t, want == engine.Holds, r.Vacuous)
+	}
+}
+
+func TestProcessesThatOnlyStartEachOther(t *testing.T) {
+	m := compose(t, []string{service("A", send("outside", "pay"), either(send("B", "ask"), empty)), service("B", send("outside", "approve"), send("A", "ask"))})
+	for _, cfg := range engines {
+		assert.Equal(t, engine.Violated, modeltest.Verdict(t, m, "outside.approve Precedes outside.pay", cfg))
+		assert.Equal(t, engine.Violated, modeltest.Verdict(t, m, "outside.approve Exists", cfg))
+		assert.Equal(t, engine.Holds, modeltest.Verdict(t, m, "outside.pay Exists", cfg))
 	}
 }

@@ -102,6 +102,10 @@ func (f *finder) readComposite(root *source.Element, near []*Process) {
 		component, name, _ := strings.Cut(wire.Child("source.uri").Value(), "/")
 		from := components[component].link(name)
 		target, name, _ := strings.Cut(wire.Child("target.uri").Value(), "/")
+		// A service of the composite, or a component that is not composed, is the environment.
+		if to := components[target].link(name); to != nil && components[component] == nil {
+			to.Public = true
+		}
 		address, leaves := addresses[target]
 		switch to := components[target].link(name); {
 		case from == nil:
@@ -120,6 +124,11 @@ func (f *finder) readComposite(root *source.Element, near []*Process) {
 func (f *finder) readSuitcase(root *source.Element, near []*Process) {
 	for e := range root.All("BPELProcess") {
 		p := processAt(e, "src", near)
+		if p != nil {
+			for _, l := range p.Links {
+				l.Public = true
+			}
+		}
 		for binding := range e.Child("partnerLinkBindings").All("partnerLinkBinding") {
 			for property := range binding.All("property") {
 				if l := p.link(binding.Attr("name")); l != nil && property.Attr("name") == "wsdlLocation" {
@@ -175,6 +184,9 @@ func resolve(e *source.Element) Name {
 // connect wires each invoked service to whoever provides it. One that no
 // process provides is outside, unless it is only a default for a callback.
 func (s *odeServices) connect(f *finder) {
+	for _, to := range s.provided {
+		to.link.Public = true
+	}
 	for _, from := range s.invoked {
 		var found []*Link
 		for _, to := range s.provided {

@@ -37,6 +37,9 @@ type Link struct {
 	// Process and Service name the partner, where the process itself does.
 	Process, Service string
 
+	// Public is set by Find where a descriptor offers the link to any client.
+	Public bool
+
 	owner  *Process
 	member int
 }
