@@ -18,6 +18,12 @@ func (s *state) Apply(m system.Move) {
 		return
 	}
 	s.begun = s.begun || s.hasOptional
+	if s.mayEnterCycle(i) { // the environment starts a cycle once, at any one of its members
+		s.instances = slices.DeleteFunc(s.instances, func(other instance) bool {
+			y := s.machineOf(other)
+			return other != i && s.mayEnterCycle(other) && x.leadsTo(y.member) && y.leadsTo(x.member) && !s.isAwaited(other)
+		})
+	}
 	switch r := x.roles[l.moves[index].Step]; {
 	case r.kind == sending:
 		s.send(i.seat, r.port, w == losing)

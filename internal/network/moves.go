@@ -64,11 +64,20 @@ func (s *state) isUndecided(i instance) bool {
 	return i.local == 0 && s.seats[i.seat].parent == nobody && s.machineOf(i).optional
 }
 
-// mayDecline keeps a run from starting nothing at all, and a root from leaving
-// behind a start message that a member has sent to it.
+// mayEnterCycle reports whether an undecided root lies on a cycle of members.
+func (s *state) mayEnterCycle(i instance) bool {
+	x := s.machineOf(i)
+	return s.isUndecided(i) && x.reach[x.index]
+}
+
+// mayDecline keeps a run from starting nothing at all.
 func (s *state) mayDecline(i instance) bool {
-	return s.isUndecided(i) && (s.begun || len(s.instances) > 1) &&
-		!slices.ContainsFunc(s.machineOf(i).inboxes, func(in *inbox) bool { return in.starts && s.hasMessage(i.seat, in) })
+	return s.isUndecided(i) && (s.begun || len(s.instances) > 1) && !s.isAwaited(i)
+}
+
+// isAwaited reports whether a member has sent a start message that an instance can take.
+func (s *state) isAwaited(i instance) bool {
+	return slices.ContainsFunc(s.machineOf(i).inboxes, func(in *inbox) bool { return in.starts && s.hasMessage(i.seat, in) })
 }
 
 // ways appends the ways in which an instance can make one of its moves.

@@ -56,7 +56,7 @@ func (s *state) settledMoves(i instance, all []system.Move, o system.Observer) [
 	x, l, j := s.machineOf(i), s.localOf(i), judge{state: s, self: i, outer: o}
 	own := s.stubbornWithin(i, j)
 	if s.isUndecided(i) { // not to start conflicts with every move
-		if x.joinable {
+		if x.joinable || s.mayEnterCycle(i) {
 			return nil
 		}
 		own = l.moves
@@ -89,7 +89,7 @@ func (s *state) stubbornWithin(i instance, o system.Observer) []system.Move {
 
 func (s *state) familyMoves(family int32, all []system.Move, o system.Observer) []system.Move {
 	inside := func(seat int32) bool { return s.seats[seat].family == family }
-	if s.seats[family].machine.global {
+	if s.seats[family].machine.global || slices.ContainsFunc(s.instances, func(i instance) bool { return i.seat == family && s.mayEnterCycle(i) }) {
 		return nil
 	}
 	for _, m := range all {
