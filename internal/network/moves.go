@@ -191,7 +191,7 @@ func (s *state) isHeldBack(sender int32, p *port) bool {
 	m, spawns := s.address(sender, p)
 	if spawns {
 		_, number := s.vacancy(sender, p)
-		return number >= s.opts.Bounds.Instances
+		return max(number, s.inCycle(sender, p.targets[0].member)) >= s.opts.Bounds.Instances
 	}
 	count := 0
 	for _, other := range s.messages {
@@ -200,6 +200,16 @@ func (s *state) isHeldBack(sender int32, p *port) bool {
 		}
 	}
 	return count >= s.opts.Bounds.Buffer
+}
+
+// inCycle counts the instances of a member in a seat's family, if it lies on a cycle.
+func (s *state) inCycle(seat int32, m *member) (count int) {
+	for _, i := range s.instances {
+		if m.reach[m.index] && s.machineOf(i).member == m && s.seats[i.seat].family == s.seats[seat].family {
+			count++
+		}
+	}
+	return count
 }
 
 // address makes the message that a seat sends at a port, without its caller.
@@ -245,7 +255,9 @@ func (s *state) ancestor(sender int32, p *port) (int32, *inbox) {
 // seat of an ancestor that has ended is used again, so the tree stays finite.
 func (s *state) vacancy(sender int32, p *port) (id int32, number int) {
 	limit := instanceSlack * s.opts.Bounds.Instances
+	isTaken := s.occupied
 	if target := p.targets[0].member; target.reach[target.index] {
+		isTaken = s.runs
 		depth := 0
 		for up := sender; up != nobody; up = s.seats[up].parent {
 			if seat := s.seats[up]; seat.machine.member == target {
@@ -260,7 +272,7 @@ func (s *state) vacancy(sender int32, p *port) (id int32, number int) {
 		}
 	}
 	for ; number < limit; number++ {
-		if id = s.seat(seatKey{sender, p, number}); !s.occupied(id) {
+		if id = s.seat(seatKey{sender, p, number}); !isTaken(id) {
 			return id, number
 		}
 	}
