@@ -54,12 +54,12 @@ func (a *author) operation() operation {
 			if !isSingle(m["$out.p/a"]) || !isSingle(m["$in.p/b"]) {
 				return false
 			}
-			m["$in.p/a"], m["$in.p/b"] = slices.Concat(m["$in.p/a"].([]string), m["$out.p/a"].([]string)), []string{}
+			m["$in.p/a"], m["$in.p/b"] = m.appended(), []string{}
 			return true
 		}}
 	case 3:
 		return operation{`<extensionAssignOperation><x:append><x:from>$out.p/a</x:from><x:to>$in.p</x:to></x:append></extensionAssignOperation>`, func(m memory) bool {
-			m["$in.p/a"] = slices.Concat(m["$in.p/a"].([]string), m["$out.p/a"].([]string))
+			m["$in.p/a"] = m.appended()
 			return true
 		}}
 	case 4:
@@ -77,7 +77,7 @@ func (a *author) operation() operation {
 		}}
 	case 6:
 		return operation{`<copy><from>t:appendToList('in', 'p', '.', $out.p/a)</from><to variable="other"/></copy>`, func(m memory) bool {
-			m["$in.p/a"] = slices.Concat(m["$in.p/a"].([]string), m["$out.p/a"].([]string))
+			m["$in.p/a"] = m.appended()
 			return true
 		}}
 	default:
@@ -152,4 +152,11 @@ func (a *author) copy() operation {
 		store(m, to, v)
 		return true
 	}}
+}
+
+// appended returns the nodes of $in.p/a and then the first of $out.p/a. With all
+// of those, a loop that copies them back would double them in every round.
+func (m memory) appended() []string {
+	more := m["$out.p/a"].([]string)
+	return slices.Concat(m["$in.p/a"].([]string), more[:min(1, len(more))])
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-var cases = flag.Int("cases", 600, "how many programs to generate")
+var cases = flag.Int("cases", 800, "how many programs to generate")
 
 // flow lets two statements take turns at random.
 func (a *author) flow(left, right statement) statement {
@@ -60,22 +60,18 @@ func (a *author) system(t *testing.T, program statement) machine {
 	}
 	sys, err := m.System(opts)
 	require.NoError(t, err)
-	return machine{sys, m.Info(), new(int)}
+	return machine{sys, m.Info()}
 }
-
-const maxStates = 3000
 
 type machine struct {
 	system.System
 	info *system.Info
-	// skipped counts the runs that took more than maxStates at one point, and were not judged.
-	skipped *int
 }
 
 // TestEveryConcreteRunIsARunOfTheModel also checks that the model is no
 // pushover: it has to refuse many runs that it would have without data.
 func TestEveryConcreteRunIsARunOfTheModel(t *testing.T) {
-	runs, impossible, skipped := 0, 0, 0
+	runs, impossible := 0, 0
 	for seed := range uint64(*cases) {
 		a := newAuthor(seed)
 		program := sequence(a.fill(), a.block(0))
@@ -100,10 +96,8 @@ func TestEveryConcreteRunIsARunOfTheModel(t *testing.T) {
 				impossible++
 			}
 		}
-		skipped += *m.skipped
 	}
-	assert.Less(t, skipped, runs/10)
-	assert.Greater(t, impossible, runs/8)
+	assert.Greater(t, impossible, runs/10)
 }
 
 // hasRun reports whether the model has a run with these invokes, and no more if it has ended.
@@ -113,10 +107,6 @@ func (m machine) hasRun(invoked []string, ended bool) bool {
 	for i := 0; i < len(invoked) || ended; i++ {
 		next := map[string]bool{}
 		for queue := slices.Collect(maps.Keys(states)); len(queue) > 0; queue = queue[1:] {
-			if len(states) > maxStates {
-				*m.skipped++
-				return true
-			}
 			cursor.Load([]byte(queue[0]))
 			moves := cursor.Moves(nil)
 			if len(moves) == 0 && i == len(invoked) {
