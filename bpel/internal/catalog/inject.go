@@ -24,10 +24,12 @@ type injector struct {
 	covers map[*tree.Node]*cover
 	// sources are the throws and the operations that declare faults.
 	sources []*tree.Node
+	// distinct caches tellsApart.
+	distinct map[tree.FaultID]bool
 }
 
 func newInjector(c *Catalog) *injector {
-	in := &injector{Catalog: c, covers: map[*tree.Node]*cover{nil: {}}}
+	in := &injector{Catalog: c, covers: map[*tree.Node]*cover{nil: {}}, distinct: map[tree.FaultID]bool{}}
 	for _, n := range c.Process.Nodes {
 		if len(in.known(n)) > 0 {
 			in.sources = append(in.sources, n)
@@ -161,6 +163,16 @@ func (in *injector) unexpected(n *tree.Node, faults ...tree.Fault) (list []sourc
 		list = append(list, source{f, mode})
 	}
 	return list
+}
+
+// tellsApart reports whether a run can depend on a fault being f, and not one that nothing names.
+func (in *injector) tellsApart(f tree.FaultID) bool {
+	if _, ok := in.distinct[f]; !ok {
+		in.distinct[f] = slices.ContainsFunc(in.Process.Nodes, func(n *tree.Node) bool {
+			return n.Kind == tree.Rethrow || n.ExitOnStandardFault || n.Kind == tree.Catch && rank(n.Catches, &in.Faults[f]) < byCatchAll
+		})
+	}
+	return in.distinct[f]
 }
 
 // runtimeFaults lists the faults that are caught by name, and in which an engine

@@ -217,6 +217,12 @@ func (l lister) raises(n *tree.Node, sources []source) []Raise {
 		}
 		list = append(list, Raise{id, step, s.mode})
 	}
+	for i, r := range list {
+		if r.Mode > system.ExpectedFaults && !l.tellsApart(r.Fault) {
+			// Its step keeps the name. Scopes hold one fault for all such, which saves states.
+			list[i].Fault = l.faultID(tree.Fault{Name: unforeseen})
+		}
+	}
 	return list
 }
 
