@@ -35,6 +35,9 @@ func TestWhenTasksTakeEffect(t *testing.T) {
 		{"s=start > A=receiveTask > B t.timer@A > B", "A Exists Xor t Exists", "A Precedes B"},
 		{"s=start > A=userTask.each:2 > B t.timer@A > B", "A Exists exactly 2 times Xor t Exists", "A Precedes B"},
 		{"s=start > A > B t.timer@A > B | u=start.message > C A ~> u C ~> A", "C Precedes A", "A Precedes B"},
+		{"s=start > A=receiveTask > B t.timer@A > B", "started:A Precedes B", "started:A LeadsTo A"},
+		{"s=start > f=and > A=userTask f > e=end.terminate", "started:A Precedes A", "started:A LeadsTo A"},
+		{"s=start > A=manualTask.each:2", "started:A Exists exactly 2 times", "started:A Exists at most 1 times Before A"},
 		{"s=start > A=sendTask > B t.timer@A > B", "A Precedes B", "done:A Precedes B"},
 		{"s=start > f=and > A=scriptTask f > e=end.terminate", "A Precedes done:A", "A LeadsTo done:A"},
 	})

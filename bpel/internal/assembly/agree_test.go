@@ -126,7 +126,7 @@ func TestEnginesAgree(t *testing.T) {
 			}
 		}
 		m := compose(t, texts)
-		fast := engine.Config{Faults: system.Faults(seed % 3), Data: true, Limits: graph.Limits{MaxStates: 200_000}}
+		fast := engine.Config{Faults: system.Faults(seed % 4), Data: true, Limits: graph.Limits{MaxStates: 200_000}}
 		slow := fast
 		slow.Reference = true
 		if _, err := engine.CountStates(t.Context(), m, engine.Config{Faults: system.AllFaults, Limits: graph.Limits{MaxStates: 4000}}); err != nil {

@@ -219,6 +219,11 @@ func TestWiredInvokeFailsOnItsOwnOnlyUnderAllFaults(t *testing.T) {
 	}
 }
 
+func TestWiredCallsFailUnderAutoWhereTheyAreCaught(t *testing.T) {
+	m := compose(t, []string{shop(try(call("Bank", "ask"), send("outside", "undo"))), service("Bank", reply("ask"))})
+	assert.Equal(t, engine.Violated, modeltest.Verdict(t, m, "outside.undo IsAbsent", engine.Config{Faults: system.AutoFaults}))
+}
+
 func TestProcessesThatOnlyStartEachOther(t *testing.T) {
 	m := compose(t, []string{service("A", send("outside", "pay"), either(send("B", "ask"), empty)), service("B", send("outside", "approve"), send("A", "ask"))})
 	for _, cfg := range engines {

@@ -16,7 +16,7 @@ type Answerer struct {
 	Crashes system.Faults
 }
 
-// Wire makes n fail only as its partner does or, under AllFaults, on the way
+// Wire makes n fail only as its partner does or, unforeseen, on the way
 // there. It returns the steps at which it can, and those of them that stand for
 // the partner's end in a fault. It must be called before the catalog is used.
 func (c *Catalog) Wire(n *tree.Node, partner Answerer) (failures, crashes []system.StepID) {
@@ -31,7 +31,11 @@ func (c *Catalog) Wire(n *tree.Node, partner Answerer) (failures, crashes []syst
 	})
 	var caused []Raise
 	for i, r := range f.Late {
-		f.Late[i].Mode, c.Mode[r.Step] = system.AllFaults, system.AllFaults
+		own := system.CaughtFaults
+		if c.Info.Steps[r.Step].Breaks == system.UnhandledFault {
+			own = system.AllFaults
+		}
+		f.Late[i].Mode, c.Mode[r.Step], c.Info.Steps[r.Step].Mode = own, own, own
 		failures = append(failures, r.Step)
 		mode, escapes := partner.Crashes, slices.Contains(partner.Escapes, nameOf(r)) || unnamed && nameOf(r) == unforeseen.Local
 		if slices.Contains(partner.Replies, nameOf(r)) {
@@ -41,7 +45,7 @@ func (c *Catalog) Wire(n *tree.Node, partner Answerer) (failures, crashes []syst
 		}
 		// The same fault has a second step, which has a cause and so is not injected.
 		step := c.Info.Steps[r.Step]
-		step.Injected = false
+		step.Injected, step.Mode = false, mode
 		id := c.addStep(step, mode)
 		caused, failures = append(caused, Raise{r.Fault, id, mode}), append(failures, id)
 		if escapes {
