@@ -117,7 +117,32 @@ func (l leaf) compiled(compile func([]patterns.Roles) (*fsa.DFA, error)) (*leaf,
 			l.members[letter] = nil
 		}
 	}
-	return &l, nil
+	return &l, l.settleEarly()
+}
+
+// settleEarly marks as accepted the states in which only a letter that no symbol has
+// could make the leaf false. So a search ends at once when all offenders are excused.
+func (l *leaf) settleEarly() error {
+	var possible []fsa.Letter
+	for letter, members := range l.members {
+		if members != nil {
+			possible = append(possible, fsa.Letter(letter))
+		}
+	}
+	if len(possible) == len(l.members) {
+		return nil
+	}
+	step := func(s fsa.State, i fsa.Letter) fsa.State { return l.dfa.Step(s, possible[i]) }
+	d, states, err := fsa.Build(len(possible), fsa.Start, step, l.dfa.Final, l.dfa.States()+1)
+	if err != nil {
+		return err
+	}
+	for i, fate := range d.Fates() {
+		if fate == fsa.Accepted {
+			l.fates[states[i]] = fate
+		}
+	}
+	return nil
 }
 
 func asLimit(err error) error {
