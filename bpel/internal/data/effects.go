@@ -121,10 +121,12 @@ func (t *Tracker) add(n *tree.Node, at int, a action) {
 }
 
 // addUnset starts a simple variable with no value, unless it gets one as its scope starts.
+// One that is certainly written before every read is left unknown, which costs no states.
 func (t *Tracker) addUnset(x *term) {
 	v, k := x.place.variable, x.place.kind()
 	fromOutside := func(w write) bool { return !v.Scope.Contains(w.node) }
-	if !v.Implicit && v.Init == nil && x.place.part == "" && k != nodes && k != untyped && !slices.ContainsFunc(t.writes[v], fromOutside) {
+	simple := x.place.part == "" && k != nodes && k != untyped
+	if simple && v.Init == nil && slices.Contains(t.suspects(), v) && !slices.ContainsFunc(t.writes[v], fromOutside) {
 		t.add(v.Scope, 0, action{target: x, takes: noValue})
 	}
 }

@@ -9,6 +9,7 @@ package data
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
@@ -30,8 +31,9 @@ type Tracker struct {
 	given    *formula
 	received map[*tree.Variable]*term
 
-	writes map[*tree.Variable][]write
-	parsed map[*tree.Expr]*xpath.Expr
+	writes   map[*tree.Variable][]write
+	parsed   map[*tree.Expr]*xpath.Expr
+	suspects func() []*tree.Variable
 }
 
 // A test is a condition of the process.
@@ -54,6 +56,7 @@ func newTracker(p *tree.Process) *Tracker {
 		terms:   terms{byKey: map[string]*term{}, variables: map[*tree.Variable]int{}, root: p.Root},
 		process: p, tests: map[*tree.Expr]*test{}, effects: map[*tree.Node][]stage{}, actions: map[*term][]action{},
 		writes: findWrites(p), parsed: map[*tree.Expr]*xpath.Expr{},
+		suspects: sync.OnceValue(func() []*tree.Variable { return Suspects(p) }),
 	}
 }
 
