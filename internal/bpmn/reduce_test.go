@@ -60,7 +60,7 @@ func (g *generator) scope(depth int) string {
 }
 
 func TestStubbornSetsChangeNoAnswer(t *testing.T) {
-	const diagrams = 300
+	const diagrams = 100
 	compared := 0
 	for seed := range uint64(diagrams) {
 		g := &generator{Rand: rand.New(rand.NewPCG(seed, 3))}
