@@ -62,7 +62,10 @@ func Process(random *rand.Rand, size int, data bool) (xml string, selectors []st
 	if m.weights["assign"] = 0; data {
 		m.weights["assign"], m.weights["if"] = 3, m.weights["if"]+2
 	}
-	start := &element{tag: "receive", attrs: `partnerLink="c" operation="start" variable="x" createInstance="yes"`}
+	start := &element{
+		tag: "receive", attrs: `partnerLink="c" operation="start" createInstance="yes"`,
+		text: `<fromParts><fromPart part="x" toVariable="x"/><fromPart part="y" toVariable="y"/></fromParts>`,
+	}
 	main := []func(context) *element{m.structured, m.structured, m.structured, m.linkGraph, m.crowd}[m.IntN(5)]
 	if data && m.IntN(8) == 0 {
 		main = m.pollers
