@@ -6,7 +6,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel/internal/assembly"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/model"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
-	"github.com/bpelcheck/bpelcheck/internal/network/wiring"
+	"github.com/bpelcheck/bpelcheck/internal/deploy/wiring"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )

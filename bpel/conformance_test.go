@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bpelcheck/bpelcheck/bpel"
-	"github.com/bpelcheck/bpelcheck/internal/engine"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 )
 
 // TestConformance holds the semantics against processes whose runs are known.

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
-	"github.com/bpelcheck/bpelcheck/internal/report"
 	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
 
 // Options say what to check. The zero value runs the built-in checks alone.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/compose"
 	"github.com/bpelcheck/bpelcheck/fsa"
-	"github.com/bpelcheck/bpelcheck/internal/generate"
+	"github.com/bpelcheck/bpelcheck/internal/testkit/generate"
 	"github.com/bpelcheck/bpelcheck/patterns"
 	"github.com/bpelcheck/bpelcheck/propols"
 )

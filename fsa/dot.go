@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/dot"
+	"github.com/bpelcheck/bpelcheck/internal/graph/dot"
 )
 
 // WriteDOT draws the automaton in the language of Graphviz. Final states have a

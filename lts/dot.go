@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/fsa"
-	"github.com/bpelcheck/bpelcheck/internal/dot"
+	"github.com/bpelcheck/bpelcheck/internal/graph/dot"
 )
 
 // WriteDOT draws the system in the language of Graphviz. Final states have a

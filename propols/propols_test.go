@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/xeipuuv/gojsonschema"
 
-	"github.com/bpelcheck/bpelcheck/internal/generate"
+	"github.com/bpelcheck/bpelcheck/internal/testkit/generate"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
-	"github.com/bpelcheck/bpelcheck/internal/report"
-	"github.com/bpelcheck/bpelcheck/internal/workbench"
+	"github.com/bpelcheck/bpelcheck/internal/view/report"
+	"github.com/bpelcheck/bpelcheck/internal/view/workbench"
 )
 
 func init() { register(newCheckCommand) }

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
-	"github.com/bpelcheck/bpelcheck/internal/report"
+	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
 
 func init() { register(newExplainCommand) }

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
-	"github.com/bpelcheck/bpelcheck/internal/export"
+	"github.com/bpelcheck/bpelcheck/internal/view/export"
 )
 
 func init() { register(newExportCommand) }

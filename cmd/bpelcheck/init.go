@@ -10,10 +10,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
-	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
-	"github.com/bpelcheck/bpelcheck/internal/checker/starter"
-	"github.com/bpelcheck/bpelcheck/internal/report/printable"
 	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/source/discover"
+	"github.com/bpelcheck/bpelcheck/internal/source/printable"
+	"github.com/bpelcheck/bpelcheck/internal/view/starter"
 )
 
 func init() { register(newInitCommand) }

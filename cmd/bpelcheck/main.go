@@ -16,8 +16,8 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
-	"github.com/bpelcheck/bpelcheck/internal/report/printable"
 	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 )
 
 func main() {

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
-	"github.com/bpelcheck/bpelcheck/internal/report"
 	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
 
 // emit writes to a file, whose folder it creates, or for "" and "-" to standard output.

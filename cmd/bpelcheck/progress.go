@@ -9,7 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
-	"github.com/bpelcheck/bpelcheck/internal/report/printable"
+	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 )
 
 // A progress bar appears only once a check has taken long enough to be waited for.

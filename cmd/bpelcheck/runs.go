@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
-	"github.com/bpelcheck/bpelcheck/internal/engine"
-	"github.com/bpelcheck/bpelcheck/internal/report"
-	"github.com/bpelcheck/bpelcheck/internal/report/printable"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/source/printable"
+	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
 
 func init() { register(newRunsCommand) }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bpelcheck/bpelcheck/internal/checker"
-	"github.com/bpelcheck/bpelcheck/internal/workbench"
+	"github.com/bpelcheck/bpelcheck/internal/view/workbench"
 )
 
 func init() { register(newServeCommand) }

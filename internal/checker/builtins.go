@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/bpelcheck/bpelcheck/internal/engine"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
 )

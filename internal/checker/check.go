@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/bpelcheck/bpelcheck/bpel"
-	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
 	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 

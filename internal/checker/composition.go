@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/bpel"
-	"github.com/bpelcheck/bpelcheck/internal/network/wiring"
-	"github.com/bpelcheck/bpelcheck/internal/petri"
+	"github.com/bpelcheck/bpelcheck/internal/deploy/wiring"
+	"github.com/bpelcheck/bpelcheck/internal/lang/petri"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 

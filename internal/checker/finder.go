@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
 	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 )
 
 var rulesNames = []string{DefaultRules, "bpelcheck.yml"}

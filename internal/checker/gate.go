@@ -5,9 +5,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker/baseline"
-	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
-	"github.com/bpelcheck/bpelcheck/internal/checker/names"
+	"github.com/bpelcheck/bpelcheck/internal/gate/baseline"
+	"github.com/bpelcheck/bpelcheck/internal/rules/names"
+	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
 )

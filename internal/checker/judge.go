@@ -6,9 +6,9 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker/baseline"
-	"github.com/bpelcheck/bpelcheck/internal/ctl"
-	"github.com/bpelcheck/bpelcheck/internal/engine"
+	"github.com/bpelcheck/bpelcheck/internal/gate/baseline"
+	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker/baseline"
-	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
+	"github.com/bpelcheck/bpelcheck/internal/gate/baseline"
 	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 )
 
 // A known is a baseline that has been read.

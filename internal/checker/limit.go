@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/bpelcheck/bpelcheck/internal/engine"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 )
 
 // limit gives one search its time and its line of progress.

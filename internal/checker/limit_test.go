@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bpelcheck/bpelcheck/internal/engine"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 )
 
 func TestASearchThatIgnoresItsContextIsLeftBehind(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel"
-	"github.com/bpelcheck/bpelcheck/internal/bpmn"
-	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
-	"github.com/bpelcheck/bpelcheck/internal/petri"
+	"github.com/bpelcheck/bpelcheck/internal/lang/bpmn"
+	"github.com/bpelcheck/bpelcheck/internal/lang/petri"
+	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 

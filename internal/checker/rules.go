@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel"
-	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
-	"github.com/bpelcheck/bpelcheck/internal/checker/names"
-	"github.com/bpelcheck/bpelcheck/internal/checker/sample"
-	"github.com/bpelcheck/bpelcheck/internal/ctl"
+	"github.com/bpelcheck/bpelcheck/internal/rules/names"
+	"github.com/bpelcheck/bpelcheck/internal/rules/sample"
+	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
 	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 

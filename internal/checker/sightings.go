@@ -8,8 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
-	"github.com/bpelcheck/bpelcheck/internal/checker/names"
+	"github.com/bpelcheck/bpelcheck/internal/rules/names"
+	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/patterns"
 	"github.com/bpelcheck/bpelcheck/propols"
 )

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker/discover"
-	"github.com/bpelcheck/bpelcheck/internal/checker/names"
-	"github.com/bpelcheck/bpelcheck/internal/ctl"
-	"github.com/bpelcheck/bpelcheck/internal/engine"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
+	"github.com/bpelcheck/bpelcheck/internal/rules/names"
+	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
 )

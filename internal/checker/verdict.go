@@ -1,7 +1,7 @@
 package checker
 
 import (
-	"github.com/bpelcheck/bpelcheck/internal/engine"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 

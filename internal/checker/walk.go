@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker/monitor"
-	"github.com/bpelcheck/bpelcheck/internal/engine"
+	"github.com/bpelcheck/bpelcheck/internal/rules/monitor"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 

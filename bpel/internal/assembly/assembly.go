@@ -8,9 +8,9 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/model"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
+	"github.com/bpelcheck/bpelcheck/internal/deploy/network"
+	"github.com/bpelcheck/bpelcheck/internal/deploy/wiring"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
-	"github.com/bpelcheck/bpelcheck/internal/network"
-	"github.com/bpelcheck/bpelcheck/internal/network/wiring"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bpelcheck/bpelcheck/internal/engine"
-	"github.com/bpelcheck/bpelcheck/internal/modeltest"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/internal/testkit/modeltest"
 )
 
 // service is a process that another starts with the operation "ask".

@@ -6,7 +6,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
-	"github.com/bpelcheck/bpelcheck/internal/network/wiring"
+	"github.com/bpelcheck/bpelcheck/internal/deploy/wiring"
 )
 
 // describe lists the partner links and calls of a process. Partner links of one

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bpelcheck/bpelcheck/internal/engine"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
-	"github.com/bpelcheck/bpelcheck/internal/modeltest"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/testkit/modeltest"
 )
 
 // A style is how a service is called, and what it does.

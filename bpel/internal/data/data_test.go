@@ -17,10 +17,10 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel/internal/model"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/read"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
-	"github.com/bpelcheck/bpelcheck/internal/engine"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
-	"github.com/bpelcheck/bpelcheck/internal/modeltest"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/internal/testkit/modeltest"
 )
 
 // parse reads a process. extensions are further children of its root.

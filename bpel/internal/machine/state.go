@@ -2,8 +2,8 @@ package machine
 
 import (
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
+	"github.com/bpelcheck/bpelcheck/internal/graph/vector"
 	"github.com/bpelcheck/bpelcheck/internal/system"
-	"github.com/bpelcheck/bpelcheck/internal/vector"
 )
 
 // A State is a cursor on one state of a Machine.

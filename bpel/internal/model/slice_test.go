@@ -11,9 +11,9 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel/internal/model"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/read"
 	"github.com/bpelcheck/bpelcheck/fsa"
-	"github.com/bpelcheck/bpelcheck/internal/generate"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/internal/testkit/generate"
 	"github.com/bpelcheck/bpelcheck/lts"
 )
 

@@ -1,0 +1,74 @@
+// Package bpmn reads BPMN 2.0 diagrams and gives their meaning as a
+// [system.Model].
+//
+// A file is read into a diagram of nodes and flows, which is then translated to
+// a net of package tokens. Conditions are not evaluated and timers can always
+// fire, so the net has all runs of the diagram and perhaps more.
+package bpmn
+
+import (
+	"slices"
+
+	"github.com/bpelcheck/bpelcheck/internal/lang/tokens"
+	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+)
+
+const codeInvalid = "invalid-diagram"
+
+const (
+	// maxNesting limits sub-processes and calls within each other.
+	maxNesting = 200
+	// maxSize limits the places and transitions of a diagram's net, which calls
+	// can make exponentially larger than the file.
+	maxSize = 300_000
+)
+
+// Read reads a diagram.
+func Read(path string) (system.Model, error) {
+	data, err := source.ReadFile(path, source.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data)
+}
+
+// Parse reads a diagram, which path names in positions.
+func Parse(path string, data []byte) (system.Model, error) {
+	root, err := source.ParseXML(path, data, source.XMLOptions{Skip: []string{"BPMNDiagram", "incoming", "outgoing"}})
+	if err != nil {
+		return nil, err
+	}
+	d, err := readDiagram(root)
+	if err != nil {
+		return nil, err
+	}
+	d.info.Place = d.placer(data)
+	m := &model{diagram: d}
+	if m.net, err = translate(d, system.Options{}); err != nil {
+		return nil, err
+	}
+	d.seal()
+	return m, nil
+}
+
+type model struct {
+	*diagram
+	// net is the translation for the default bounds, without unforeseen faults or steps on demand.
+	net *tokens.Net
+}
+
+func (m *model) Info() *system.Info { return &m.info }
+
+func (m *model) System(opts system.Options) (system.System, error) {
+	onDemand := slices.ContainsFunc(opts.Watch, func(s system.StepID) bool { return m.info.Steps[s].OnDemand })
+	fails := opts.Faults > system.ExpectedFaults && slices.ContainsFunc(m.info.Steps, func(s system.Step) bool { return s.Kind == system.Fault })
+	if !onDemand && !fails && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {
+		return m.net.System(opts), nil
+	}
+	net, err := translate(m.diagram, opts)
+	if err != nil {
+		return nil, err
+	}
+	return net.System(opts), nil
+}

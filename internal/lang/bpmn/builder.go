@@ -1,0 +1,233 @@
+package bpmn
+
+import (
+	"slices"
+
+	"github.com/bpelcheck/bpelcheck/internal/lang/tokens"
+	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+)
+
+type placeID = tokens.PlaceID
+
+// A move is a transition, or a part from which transitions are put together.
+type move = tokens.Transition
+
+// A builder translates a diagram to a net.
+type builder struct {
+	*diagram
+	net   *tokens.Net
+	judge *judge
+	// bounds, faults and watched are those of the question.
+	bounds  system.Bounds
+	faults  system.Faults
+	watched map[system.StepID]bool
+	// global holds the places that outlive every instance.
+	global   map[placeKey]placeID
+	listens  map[string][]tokens.Relay
+	deferred []func()
+	// entered lists the bodies and handlers that are being translated.
+	entered []*node
+	err     error
+}
+
+type placeKey struct {
+	at   *system.Activity
+	role string
+}
+
+// A region is a set of places that can be cancelled together.
+type region struct {
+	parent *region
+	// all includes the places of inner regions; the other lists do not. Work
+	// places keep the region from completing, and memory is forgotten when it does.
+	all, work, memory []placeID
+	// failures counts the faults of tasks that cancel it, and failing is marked by one that has yet to.
+	failures int
+	failing  placeID
+}
+
+func translate(d *diagram, opts system.Options) (*tokens.Net, error) {
+	j := &judge{ends: map[system.Outcome]placeID{}}
+	b := &builder{
+		diagram: d, net: &tokens.Net{Judge: j}, judge: j, bounds: opts.Bounds.OrDefault(), faults: opts.Faults, watched: map[system.StepID]bool{},
+		global: map[placeKey]placeID{}, listens: map[string][]tokens.Relay{},
+	}
+	b.bounds.Instances, b.bounds.Compensations = max(b.bounds.Instances, 1), max(b.bounds.Compensations, 1)
+	for _, s := range opts.Watch {
+		b.watched[s] = true
+	}
+	for _, p := range d.processes {
+		if p.pooled || !p.called {
+			b.pool(p)
+		}
+	}
+	if b.err != nil {
+		return nil, b.err
+	}
+	for _, finish := range b.deferred {
+		finish()
+	}
+	return b.net, nil
+}
+
+// enter reports whether a body may be translated here, and if so notes it until leave.
+func (b *builder) enter(n *node) bool {
+	if b.err == nil && (len(b.entered) > maxNesting || b.size() > maxSize) {
+		b.err = source.Errorf(n.File, n.Line, source.CodeLimit,
+			"with its calls written out, the diagram is nested more than %d deep or has more than %d parts", maxNesting, maxSize)
+	}
+	if b.err == nil {
+		b.entered = append(b.entered, n)
+	}
+	return b.err == nil
+}
+
+func (b *builder) size() int { return len(b.net.Places) + len(b.net.Transitions) }
+
+func (b *builder) leave() { b.entered = b.entered[:len(b.entered)-1] }
+
+// later puts off what depends on all places and listeners being known.
+func (b *builder) later(f func()) { b.deferred = append(b.deferred, f) }
+
+func (b *builder) place(r *region, at *system.Activity) placeID {
+	p := b.net.AddPlace(tokens.Place{At: at})
+	b.judge.roles = append(b.judge.roles, role{})
+	for ; r != nil; r = r.parent {
+		r.all = append(r.all, p)
+	}
+	return p
+}
+
+func (b *builder) workPlace(r *region, at *system.Activity) placeID {
+	p := b.place(r, at)
+	if b.judge.roles[p].work = true; r != nil {
+		r.work = append(r.work, p)
+	}
+	return p
+}
+
+func (b *builder) memoryPlace(r *region, at *system.Activity) placeID {
+	p := b.place(r, at)
+	r.memory = append(r.memory, p)
+	return p
+}
+
+func (b *builder) globalPlace(at *system.Activity, role string) placeID {
+	p, known := b.global[placeKey{at, role}]
+	if !known {
+		p = b.place(nil, at)
+		b.global[placeKey{at, role}] = p
+	}
+	return p
+}
+
+func (b *builder) mailbox(f *flow) placeID {
+	p := b.globalPlace(f.Activity, "message")
+	b.judge.roles[p].message = f
+	return p
+}
+
+// sending puts a message on each of a node's message flows.
+func (b *builder) sending(n *node) (m move) {
+	for _, f := range n.sends {
+		m.Give = append(m.Give, tokens.Arc{Place: b.mailbox(f), Weight: 1})
+	}
+	return m
+}
+
+// receiving lists the ways for a node to get a message, if it needs one.
+func (b *builder) receiving(n *node) (ways []move) {
+	for _, f := range n.receives {
+		ways = append(ways, taking(b.mailbox(f)))
+	}
+	if n.open || len(ways) == 0 {
+		ways = append(ways, move{})
+	}
+	return ways
+}
+
+// ending records how a process ends.
+func (b *builder) ending(o system.Outcome) move {
+	b.judge.ends[o] = b.globalPlace(b.info.Activities[0], o.String())
+	return setting(b.judge.ends[o])
+}
+
+func taking(p ...placeID) move   { return move{Take: tokens.Arcs(p...)} }
+func giving(p ...placeID) move   { return move{Give: tokens.Arcs(p...)} }
+func reading(p ...placeID) move  { return move{Take: tokens.Arcs(p...), Give: tokens.Arcs(p...)} }
+func shunning(p ...placeID) move { return move{Below: tokens.Arcs(p...)} }
+func setting(p placeID) move     { return move{Reset: []placeID{p}, Give: tokens.Arcs(p)} }
+
+// join makes one move of several, of which at most one has a Guard or an Any.
+func join(parts ...move) (m move) {
+	for i := range parts {
+		p := &parts[i]
+		m.Take, m.Below, m.Give = append(m.Take, p.Take...), append(m.Below, p.Below...), append(m.Give, p.Give...)
+		m.Any, m.Skim, m.Reset = append(m.Any, p.Any...), append(m.Skim, p.Skim...), append(m.Reset, p.Reset...)
+		m.Faults, m.Ghost = max(m.Faults, p.Faults), m.Ghost || p.Ghost
+		if p.Guard != nil {
+			m.Guard = p.Guard
+		}
+	}
+	return m
+}
+
+// combine joins each of some ways with each of others.
+func combine(ways, others []move) []move {
+	all := make([]move, 0, len(ways)*len(others))
+	for i := range ways {
+		for j := range others {
+			all = append(all, join(ways[i], others[j]))
+		}
+	}
+	return all
+}
+
+// A batch is the transitions that were added for one step.
+type batch struct {
+	*builder
+	moves []*move
+}
+
+// add adds a transition for each way, joined with the other parts.
+func (b *builder) add(step system.StepID, ways []move, parts ...move) batch {
+	first, common := len(b.net.Transitions), join(parts...)
+	for i := range ways {
+		t := join(ways[i], common)
+		t.Step = step
+		b.net.Transitions = append(b.net.Transitions, &t)
+	}
+	return batch{b, slices.Clone(b.net.Transitions[first:])}
+}
+
+func (b *builder) addOne(step system.StepID, parts ...move) batch {
+	return b.add(step, parts[:1], parts[1:]...)
+}
+
+// then changes each transition, once all places are known.
+func (x batch) then(change func(*move)) batch {
+	x.later(func() {
+		for _, t := range x.moves {
+			change(t)
+		}
+	})
+	return x
+}
+
+// cancelling makes the transitions empty a region.
+func (x batch) cancelling(r *region) batch {
+	return x.then(func(t *move) { t.Reset = append(t.Reset, r.all...) })
+}
+
+// completing makes the transitions wait until a region has no work left.
+func (x batch) completing(r *region) {
+	x.then(func(t *move) {
+		t.Below, t.Reset = append(t.Below, tokens.Arcs(r.work...)...), append(t.Reset, r.memory...)
+	})
+}
+
+// during lets the transitions fire only while a region has work left.
+func (x batch) during(r *region) {
+	x.then(func(t *move) { t.Any = r.work })
+}

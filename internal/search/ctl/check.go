@@ -1,0 +1,88 @@
+package ctl
+
+import (
+	"context"
+
+	"github.com/bpelcheck/bpelcheck/internal/graph"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+)
+
+const (
+	// The formula is first tried on firstLook states, and again whenever there
+	// are lookGrowth times as many, which adds a constant share to the work.
+	firstLook  = 1 << 12
+	lookGrowth = 8
+	// pumpGrace is how many states of an infinite system are explored.
+	pumpGrace = 50_000
+)
+
+// Check judges a query in the initial state of a model. given, unless empty, is
+// a condition on the values received.
+//
+// The model is not reduced, since slices and stubborn sets keep its runs but not
+// the points at which they part. The search stops once the part explored settles
+// the formula. A limit makes the result undecided; an error says that the model
+// cannot be built.
+func Check(ctx context.Context, model system.Model, q *Query, cfg engine.Config, given string) (*engine.Result, error) {
+	sys, err := q.system(model, cfg, given)
+	if err != nil {
+		return nil, err
+	}
+	budget := graph.NewBudget(ctx, cfg.Limits)
+	defer budget.Close()
+	steps := model.Info().Steps
+	space, classes := graph.NewSpace(sys.Start(), budget), classify(q, steps)
+	for look := firstLook; ; look *= lookGrowth {
+		limit := explore(space, budget, look, cfg.Reference)
+		result := &engine.Result{Verdict: engine.Undecided, Bounded: space.Bounded, States: space.Len(), Faults: cfg.Faults.OrExpected()}
+		if budget.Err() == nil {
+			l := &labeller{kripke: newKripke(q, steps, classes, space), ctx: ctx, done: map[labelKey]set{}}
+			if l.decide(result, sys, cfg.Witness) {
+				result.Qualify(model.Info(), result.Faults, cfg.Bounds)
+				return result, nil
+			}
+		}
+		if limit == nil {
+			limit = budget.Err()
+		}
+		if limit != nil {
+			result.Limit = limit.Error()
+			return result, nil
+		}
+	}
+}
+
+// explore expands the space to some size, or with whole as far as it goes.
+func explore(space *graph.Space, budget *graph.Budget, size int, whole bool) error {
+	for !space.Complete() && (whole || space.Expanded() < size) {
+		if _, err := space.Expand(); err != nil {
+			return err
+		}
+		// The Kripke structure takes about as much again.
+		if err := budget.Hold(2 * space.Bytes()); err != nil {
+			return err
+		}
+		if space.Pump != nil && space.Len() > pumpGrace {
+			return space.Pump.Err()
+		}
+	}
+	return nil
+}
+
+// decide fills in the result, if what is explored settles the formula.
+func (l *labeller) decide(result *engine.Result, sys system.System, witness bool) bool {
+	f := l.query.Formula
+	holds, fails := l.certainly(f, true).has(l.initial), l.certainly(f, false).has(l.initial)
+	switch {
+	case l.ctx.Err() != nil || !holds && !fails:
+		return false
+	case fails:
+		result.Verdict, result.Findings = engine.Violated, []engine.Finding{{Trace: l.explain(f, false).trace(sys)}}
+	default:
+		if result.Verdict = engine.Holds; witness {
+			result.Witness = l.explain(f, true).trace(sys)
+		}
+	}
+	return true
+}

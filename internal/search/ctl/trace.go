@@ -1,0 +1,119 @@
+package ctl
+
+import (
+	"slices"
+
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+)
+
+// A route is a path through the states, by the numbers of its edges.
+type route struct {
+	*kripke
+	edges []int32
+	at    int32
+	loop  int
+}
+
+// trace turns the explanation into a whole run, or as much of one as is
+// explored. It is nil if the explanation is.
+func (e *explanation) trace(sys system.System) *engine.Trace {
+	if e == nil {
+		return nil
+	}
+	r := &route{kripke: e.kripke, loop: -1}
+	for i := range len(e.path) - 1 {
+		if i == e.loop {
+			r.loop = len(r.edges)
+		}
+		if from, to := e.path[i], e.path[i+1]; !slices.Contains(e.next.Successors(from), to) {
+			r.extend(r.isSilent, func(edge int32) bool {
+				w := e.world(to)
+				return !r.isSilent(edge) && r.states.To[edge] == w.state && r.classes.of[r.space.Step[edge]] == w.class
+			})
+		}
+	}
+	t := &engine.Trace{Decisive: -1, Offence: -1}
+	if r.loop < 0 {
+		t.Decisive = len(r.edges) - 1
+		t.Partial = !r.finish(e.world(e.here()).ends)
+	}
+	t.Run = r.run(sys)
+	if r.loop < 0 && !t.Partial && e.stops(e.here()) {
+		t.Decisive = len(t.Steps)
+	} else if len(t.Steps) != len(r.edges) {
+		t.Decisive = -1
+	}
+	return t
+}
+
+// extend adds a shortest way along some edges that ends with a goal edge.
+func (r *route) extend(along, goal func(edge int32) bool) bool {
+	via := map[int32]int32{r.at: -1}
+	for queue := []int32{r.at}; len(queue) > 0; queue = queue[1:] {
+		for e := r.states.First[queue[0]]; e < r.states.First[queue[0]+1]; e++ {
+			to := r.states.To[e]
+			if goal(e) {
+				start := len(r.edges)
+				for ; e >= 0; e = via[r.states.Source(e)] {
+					r.edges = append(r.edges, e)
+				}
+				slices.Reverse(r.edges[start:])
+				r.at = to
+				return true
+			}
+			if _, met := via[to]; !met && along(e) {
+				via[to], queue = e, append(queue, to)
+			}
+		}
+	}
+	return false
+}
+
+// reach goes to a state that is a goal, along some edges.
+func (r *route) reach(along func(edge int32) bool, goal func(state int32) bool) bool {
+	return goal(r.at) || r.extend(along, func(e int32) bool { return along(e) && goal(r.states.To[e]) })
+}
+
+// finish goes on to the given end, or else to any end or loop that cannot be left.
+func (r *route) finish(ends prospect) bool {
+	if ends != 0 {
+		return r.reach(r.isSilent, func(s int32) bool { return r.space.IsFinal(s) && r.ahead[s] == ends })
+	}
+	plain := func(e int32) bool { return !r.steps[r.space.Step[e]].Injected }
+	every := func(int32) bool { return true }
+	if r.reach(plain, r.space.IsFinal) || r.reach(every, r.space.IsFinal) {
+		return true
+	}
+	trapped := newSet(r.space.Len())
+	for _, s := range slices.Concat(r.states.Traps()...) {
+		trapped.put(s, true)
+	}
+	if !r.reach(every, trapped.has) {
+		return false
+	}
+	start := r.at
+	r.loop = len(r.edges)
+	return r.extend(every, func(e int32) bool { return r.states.To[e] == start })
+}
+
+// run lets the system add what it knows, such as the values of variables.
+func (r *route) run(sys system.System) *system.Run {
+	run := &system.Run{Outcome: system.Endless, Loop: r.loop}
+	if r.space.IsFinal(r.at) {
+		run.Outcome = r.space.At(r.at).Outcome()
+	}
+	if lifter, ok := sys.(system.Lifter); ok {
+		if lifted, err := lifter.Lift(r.space.Moves(r.edges), r.loop); err == nil {
+			return lifted
+		}
+	}
+	for _, e := range r.edges {
+		step := r.space.Step[e]
+		run.Steps = append(run.Steps, step)
+		if assumed := r.steps[step].Assumed; assumed != "" && !slices.Contains(run.Assumed, assumed) {
+			run.Assumed = append(run.Assumed, assumed)
+		}
+	}
+	return run
+}

@@ -1,0 +1,250 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/source/printable"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/propols"
+)
+
+// What is shown unless the report is verbose. A finding that fails the check
+// always gets at least its line.
+const (
+	// fewProcesses are reported one by one, with all that holds. Of more there is a table by rule.
+	fewProcesses = 3
+	// shownRuns results are told in full.
+	shownRuns = 10
+	// shownPerRule findings that do not fail the check get a line, for each rule.
+	shownPerRule = 5
+)
+
+// Text writes the report for a person.
+func Text(w io.Writer, r *checker.Report, opts Options) error {
+	t := &text{page: newPage(w, opts), few: len(r.Processes) <= fewProcesses, listed: map[string]int{}}
+	for _, failing := range []bool{true, false} {
+		for _, p := range r.Processes {
+			for _, result := range p.Results {
+				if result.Fails == failing {
+					t.result(p, result)
+				}
+			}
+		}
+		t.separate()
+	}
+	if t.few {
+		for _, p := range r.Processes {
+			t.verdicts(p)
+		}
+	} else {
+		t.table(r)
+	}
+	t.stale(r.Stale)
+	if t.hidden > 0 {
+		t.line("%s", t.paint(dim, printable.Count(t.hidden, "more finding")+" not shown; --verbose shows everything."))
+	}
+	t.totals(r)
+	return t.Flush()
+}
+
+type text struct {
+	*page
+	few    bool
+	runs   int            // told in full
+	listed map[string]int // by rule, the lines that do not fail the check
+	hidden int
+	// crowded is set if the last line needs a blank one after it.
+	crowded bool
+}
+
+func (t *text) separate() {
+	if t.crowded {
+		t.line("")
+	}
+	t.crowded = false
+}
+
+func (t *text) result(p *checker.Process, r *checker.Result) {
+	findings := open(r)
+	switch {
+	case len(findings) > 0 && t.deservesRun(r):
+		t.runs++
+		t.separate()
+		t.violation(p, r)
+		for _, f := range findings[1:] {
+			t.finding(r, f)
+		}
+		t.crowded = true
+		t.separate()
+	case len(findings) > 0:
+		for _, f := range findings {
+			t.finding(r, f)
+		}
+	case r.Verdict == checker.Undecided, r.Vacuous && r.Fails:
+		t.brief(r, r.Locations[0], t.paint(yellow, Status(r)), r.Message)
+	case r.Witness != nil:
+		t.separate()
+		t.line("%s: %s holds in %s", place(r.Locations[0]), t.paint(bold, printable.Short(r.Rule, pageWidth)), printable.Line(p.Name))
+		t.field("Rule", r.English)
+		t.line("  A run that keeps it:")
+		t.run(r.Witness)
+		t.line("")
+	}
+	if r.Limit != "" && r.Verdict == checker.Violated {
+		t.brief(r, r.Locations[0], t.paint(yellow, "undecided"), "There may be more findings, because "+r.Limit+".")
+	}
+}
+
+func (t *text) deservesRun(r *checker.Result) bool {
+	if r.Counterexample == nil && r.Builtin != system.NoCheck {
+		return false
+	}
+	return t.Verbose || t.runs < shownRuns && (r.Fails || t.few && (r.Severity != propols.Note || r.Builtin == system.NoCheck))
+}
+
+func (t *text) violation(p *checker.Process, r *checker.Result) {
+	t.line("%s: %s: %s is violated in %s", place(r.Lead.Location), t.severity(r.Severity),
+		t.paint(bold, printable.Short(r.Rule, pageWidth)), printable.Line(p.Name))
+	t.field("Purpose", r.Description)
+	t.field("Rule", r.English)
+	t.field("Problem", r.Message)
+	if r.Counterexample != nil {
+		t.line("  A run that shows it:")
+		t.run(r.Counterexample)
+	}
+}
+
+func (t *text) finding(r *checker.Result, f *checker.Finding) {
+	t.brief(r, f.Location, t.severity(f.Severity), f.Message)
+}
+
+func (t *text) brief(r *checker.Result, at checker.Location, kind, message string) {
+	if !t.Verbose && !r.Fails {
+		if t.listed[r.Rule]++; t.listed[r.Rule] > shownPerRule || !t.few && r.Severity == propols.Note {
+			t.hidden++
+			return
+		}
+	}
+	t.line("%s: %s: %s %s", place(at), kind, printable.Short(message, maxField), t.paint(dim, "["+printable.Short(r.Rule, pageWidth)+"]"))
+	t.crowded = true
+}
+
+func (p *page) severity(s checker.Severity) string { return p.paint(severityStyle(s), string(s)) }
+
+func severityStyle(s checker.Severity) style {
+	switch s {
+	case propols.Error:
+		return red
+	case propols.Warning:
+		return yellow
+	default:
+		return blue
+	}
+}
+
+// Status is a result in one word.
+func Status(r *checker.Result) string {
+	switch {
+	case r.Suppressed:
+		return "suppressed"
+	case r.Vacuous:
+		return "vacuous"
+	default:
+		return string(r.Verdict)
+	}
+}
+
+// verdicts lists the results of one process. Built-in checks that hold share a line.
+func (t *text) verdicts(p *checker.Process) {
+	t.line("%s (%s)", t.paint(bold, printable.Line(p.Name)), printable.Line(p.File))
+	for _, wire := range p.Info.Wiring {
+		t.line("  %s", t.paint(dim, pad("wire", 10)+"  "+printable.Line(wire)))
+	}
+	held, bounded := 0, false
+	for _, r := range p.Results {
+		if r.Builtin != system.NoCheck && r.Verdict == checker.Holds {
+			held, bounded = held+1, bounded || r.Bounded
+			continue
+		}
+		tone := yellow
+		switch Status(r) {
+		case "holds":
+			tone = green
+		case "violated":
+			tone = severityStyle(r.Severity)
+		}
+		t.line("  %s  %s%s", t.paint(tone, pad(Status(r), 10)), printable.Short(r.Rule, pageWidth), t.aside(qualifier(r)))
+	}
+	if held > 0 {
+		note := ""
+		if bounded {
+			note = withinBounds
+		}
+		t.line("  %s  %s%s", t.paint(green, pad("holds", 10)), printable.Count(held, "built-in check"), t.aside(note))
+	}
+	t.assumes(p)
+	if p.LTSStates > 0 {
+		t.line("  %s", t.paint(dim, printable.Count(p.LTSStates, "state")+" without reductions"))
+	}
+	t.line("")
+}
+
+func (t *text) assumes(processes ...*checker.Process) {
+	for _, sentence := range assumptions(processes, t.Verbose) {
+		label := "assumes"
+		for _, line := range wrap(sentence, pageWidth-14) {
+			t.line("  %s", t.paint(dim, pad(label, 10)+"  "+line))
+			label = ""
+		}
+	}
+}
+
+const withinBounds = "within the bounds of the model"
+
+func (t *text) aside(text string) string {
+	if text == "" {
+		return ""
+	}
+	return t.paint(dim, " ("+printable.Short(text, pageWidth)+")")
+}
+
+func qualifier(r *checker.Result) string {
+	switch {
+	case r.Suppressed:
+		return suppression(r.Lead.Suppression)
+	case r.Verdict == checker.Violated && len(r.Findings) > 1:
+		return fmt.Sprintf("%s, %d findings", r.Severity, len(r.Findings))
+	case r.Verdict == checker.Violated:
+		return string(r.Severity)
+	case r.Vacuous:
+		return "it holds, but no run puts it to the test"
+	case r.Bounded && r.Verdict == checker.Holds:
+		return withinBounds
+	}
+	return r.Limit
+}
+
+func suppression(s *checker.Suppression) string {
+	if s.Waiver {
+		return "waived until " + s.Expires + ": " + s.Reason
+	}
+	return s.Reason
+}
+
+func (t *text) stale(entries []checker.Stale) {
+	if len(entries) == 0 {
+		return
+	}
+	t.line("The baseline has %s; --write-baseline renews it:", printable.Count(len(entries), "stale entry"))
+	for i, e := range entries {
+		if i == 2*shownPerRule && !t.Verbose {
+			t.line("  and %d more", len(entries)-i)
+			break
+		}
+		t.line("  %s", printable.Line(strings.TrimSuffix(e.File+": "+e.Rule+": "+e.Activity, ": ")))
+	}
+	t.line("")
+}

@@ -1,0 +1,200 @@
+package workbench
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/internal/view/report"
+)
+
+// This file decides how much of the source a page holds. Models contain
+// passwords and keys, and a report is passed around.
+
+// A text is one file of a process: all of it, or some tags by their first lines.
+type text struct {
+	File string         `json:"file"`
+	Text string         `json:"text,omitempty"`
+	Tags map[int]string `json:"tags,omitempty"`
+}
+
+// addSource reads the files again, from within root unless that is empty.
+func (d *detail) addSource(info *system.Info, amount report.Source, root string) {
+	switch amount {
+	case report.AllSource:
+		for i := range d.Sources {
+			d.Sources[i].Text = wholeText(d.Sources[i].File, root)
+		}
+	case report.NoSource:
+		d.hideData()
+		d.hideConditions()
+	default:
+		d.addTags(info, root)
+		d.hideConditions()
+	}
+}
+
+// readAgain returns nothing if the file is gone, or was a pipe.
+func readAgain(file, root string) []byte {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || !source.Within(root, file) {
+		return nil
+	}
+	data, _ := source.ReadFile(file, source.MaxSize) // the page does without
+	return data
+}
+
+func wholeText(file, root string) string {
+	data := readAgain(file, root)
+	if decoded, err := source.Decode(file, data); err == nil {
+		return decoded.Text
+	}
+	if element, err := source.ParseXML(file, data, source.XMLOptions{}); err == nil { // it declares its encoding
+		return element.File.Text
+	}
+	return ""
+}
+
+func (d *detail) runs() []*run {
+	var all []*run
+	for _, r := range d.Results {
+		all = append(all, r.Witness)
+		for _, f := range r.Findings {
+			all = append(all, f.Run)
+		}
+	}
+	return slices.DeleteFunc(all, func(r *run) bool { return r == nil })
+}
+
+// addTags adds the opening tag of each activity on a run, and nothing else of its line.
+func (d *detail) addTags(info *system.Info, root string) {
+	onRun := map[int]bool{}
+	for _, r := range d.runs() {
+		for _, s := range r.Steps {
+			onRun[s.At], onRun[s.Arm] = true, true
+		}
+	}
+	indexes := map[string]*source.Tags{}
+	for _, a := range info.Activities {
+		if !onRun[a.ID] || d.Activities[a.ID].Implied {
+			continue
+		}
+		file := &d.Sources[d.Activities[a.ID].Source]
+		if indexes[a.File] == nil {
+			indexes[a.File], file.Tags = source.OpeningTags(a.File, readAgain(a.File, root)), map[int]string{}
+		}
+		tag := censor(indexes[a.File].Find(a.Line, a.Tag, append([]string{a.Name}, a.Aliases...)))
+		if !strings.Contains(file.Tags[a.Line], tag) {
+			file.Tags[a.Line] += tag
+		}
+	}
+}
+
+const hidden = "…"
+
+var (
+	attribute = regexp.MustCompile(`[^\s=]+\s*=\s*(?:"[^"]*"|'[^']*')`)
+	// TIBCO keeps a whole mapping, with its literals, in one attribute.
+	sensitive = regexp.MustCompile(`(?i)^[^=]*(?:passw|secret|token|api.?key|=\s*["']\s*&lt;)`)
+)
+
+// censor hides the values of attributes that are named like a secret, or hold a document of their own.
+func censor(tag string) string {
+	return attribute.ReplaceAllStringFunc(tag, func(text string) string {
+		if name, _, _ := strings.Cut(text, "="); sensitive.MatchString(text) {
+			return name + `="` + hidden + `"`
+		}
+		return text
+	})
+}
+
+// isExpression tells a condition from a label such as "else" or the name of a fault.
+func isExpression(label string) bool { return strings.ContainsAny(label, `'"$#=<>({[`) }
+
+// hideData takes the values and conditions out of the runs.
+func (d *detail) hideData() {
+	for _, r := range d.runs() {
+		r.Assumed = nil
+		for i := range r.Steps {
+			s := &r.Steps[i]
+			if s.Values = nil; s.Kind == "branch" && isExpression(s.Text) {
+				s.Text = "takes this branch"
+			}
+		}
+	}
+}
+
+// hideConditions takes those that no run quotes out of the diagram and the messages.
+func (d *detail) hideConditions() {
+	steps := map[string]bool{}
+	for _, r := range d.runs() {
+		for _, s := range r.Steps {
+			steps[s.Text] = steps[s.Text] || s.Kind == "branch"
+		}
+	}
+	maps.DeleteFunc(steps, func(_ string, isBranch bool) bool { return !isBranch })
+	quoted := strings.Join(slices.Collect(maps.Keys(steps)), "\n")
+	var conditions []string
+	hide := func(label *string) {
+		if isExpression(*label) && !strings.Contains(quoted, *label) {
+			conditions, *label = append(conditions, *label), hidden
+		}
+	}
+	for i := range d.Activities {
+		hide(&d.Activities[i].Label)
+	}
+	for i := range d.Edges {
+		hide(&d.Edges[i].Label)
+	}
+	// The longest come first, because one condition may be the start of another.
+	slices.SortFunc(conditions, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	var pairs []string
+	for _, condition := range conditions {
+		pairs = append(pairs, condition, hidden)
+	}
+	d.rewrite(strings.NewReplacer(pairs...).Replace)
+	d.hideLiterals(quoted)
+}
+
+var literal = regexp.MustCompile(`'[^']*'|"[^"]*"`)
+
+// hideLiterals blanks the strings among a run's data that no condition on a run has.
+func (d *detail) hideLiterals(quoted string) {
+	for _, r := range d.runs() {
+		for _, s := range r.Steps {
+			for i, v := range s.Values {
+				s.Values[i][1] = literal.ReplaceAllStringFunc(v[1], func(text string) string {
+					if strings.Contains(quoted, text[1:len(text)-1]) {
+						return text
+					}
+					return hidden
+				})
+			}
+		}
+	}
+}
+
+// rewrite changes every sentence that may quote the source.
+func (d *detail) rewrite(change func(string) string) {
+	for i := range d.Results {
+		r := &d.Results[i]
+		r.Message = change(r.Message)
+		for j := range r.Findings {
+			r.Findings[j].Message = change(r.Findings[j].Message)
+		}
+	}
+	for _, r := range d.runs() {
+		r.Assumed = slices.Clone(r.Assumed) // other formats share the list
+		for i, sentence := range r.Assumed {
+			r.Assumed[i] = change(sentence)
+		}
+		for i := range r.Steps {
+			s := &r.Steps[i]
+			s.Text, s.Remark = change(s.Text), change(s.Remark)
+		}
+	}
+}

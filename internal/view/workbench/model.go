@@ -1,0 +1,148 @@
+package workbench
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/rules/names"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/internal/view/report"
+)
+
+// A detail is all that the page shows of one process.
+type detail struct {
+	File       string     `json:"file"`
+	Name       string     `json:"name"`
+	Language   string     `json:"language"`
+	Activities []activity `json:"activities"`
+	Edges      []edge     `json:"edges,omitempty"`
+	Lanes      []lane     `json:"lanes,omitempty"`
+	Wiring     []string   `json:"wiring,omitempty"`
+	Sources    []text     `json:"sources"`
+	Results    []result   `json:"results"`
+}
+
+type activity struct {
+	Parent  int    `json:"parent"`
+	Shape   string `json:"shape"`
+	Tag     string `json:"tag"`
+	Name    string `json:"name,omitempty"`
+	Target  string `json:"target,omitempty"`
+	Label   string `json:"label,omitempty"`
+	Process string `json:"process,omitempty"`
+	// Implied marks what the author did not write, such as a missing else.
+	Implied bool `json:"implied,omitempty"`
+	// Source is an index into Sources.
+	Source  int       `json:"source,omitempty"`
+	Line    int       `json:"line,omitempty"`
+	End     int       `json:"end,omitempty"`
+	Box     []float64 `json:"box,omitempty"`
+	Caption []float64 `json:"caption,omitempty"`
+	// Names select it in a rule, the best first. Only the server gives them.
+	Names []string `json:"names,omitempty"`
+}
+
+type edge struct {
+	From    int          `json:"from"`
+	To      int          `json:"to"`
+	Name    string       `json:"name,omitempty"`
+	Label   string       `json:"label,omitempty"`
+	Message bool         `json:"message,omitempty"`
+	Points  [][2]float64 `json:"points,omitempty"`
+	Caption []float64    `json:"caption,omitempty"`
+}
+
+type lane struct {
+	Name string    `json:"name"`
+	Box  []float64 `json:"box"`
+}
+
+func corners(b *system.Box) []float64 {
+	if b == nil {
+		return nil
+	}
+	return []float64{b.X, b.Y, b.Width, b.Height}
+}
+
+var shapes = map[system.Shape]string{
+	system.Basic: "basic", system.Sequence: "sequence", system.Choice: "choice", system.Arm: "arm",
+	system.Loop: "loop", system.Parallel: "parallel", system.Scope: "scope", system.Handler: "handler",
+	system.Graph: "graph", system.Gateway: "gateway", system.Event: "event", system.Place: "place",
+}
+
+// newDetail reads sources only from within root, unless that is empty.
+func newDetail(p *checker.Process, amount report.Source, root string) *detail {
+	if p.Info.Place != nil {
+		p.Info.Place()
+	}
+	d := &detail{File: p.File, Name: p.Name, Language: string(p.Info.Language), Wiring: p.Info.Wiring, Results: []result{}}
+	for _, l := range p.Info.Lanes {
+		d.Lanes = append(d.Lanes, lane{l.Name, corners(l.Box)})
+	}
+	sources := map[string]int{}
+	for _, a := range p.Info.Activities {
+		if _, ok := sources[a.File]; !ok {
+			sources[a.File] = len(d.Sources)
+			d.Sources = append(d.Sources, text{File: a.File})
+		}
+		view := newActivity(a)
+		view.Source = sources[a.File]
+		d.Activities = append(d.Activities, view)
+	}
+	for _, e := range p.Info.Edges {
+		view := edge{From: e.From.ID, To: e.To.ID, Name: e.Name, Label: e.Label, Message: e.Message, Caption: corners(e.Caption)}
+		for _, point := range e.Points {
+			view.Points = append(view.Points, [2]float64{point.X, point.Y})
+		}
+		d.Edges = append(d.Edges, view)
+	}
+	for _, r := range p.Results {
+		d.Results = append(d.Results, newResult(r))
+	}
+	d.addSource(p.Info, amount, root)
+	return d
+}
+
+func newActivity(a *system.Activity) activity {
+	view := activity{Parent: index(a.Parent), Shape: shapes[a.Shape], Tag: a.Tag, Name: a.Name, Label: a.Label, Line: a.Line, End: a.EndLine}
+	if a.Parent == nil || a.Parent.Process != a.Process {
+		view.Process = a.Process
+	}
+	if a.Port != nil {
+		view.Target = a.Port.String()
+	} else if len(a.Calls) > 0 {
+		view.Target = a.Calls[0]
+	}
+	view.Implied = a.Shape == system.Basic && !a.Work && a.Name == "" && a.Tag == "empty"
+	view.Box, view.Caption = corners(a.Box), corners(a.Caption)
+	return view
+}
+
+// addNames says how a rule can name each activity: by its business concept if
+// it has one, or else by its own name.
+func (d *detail) addNames(info *system.Info) {
+	for _, e := range names.New(info, nil).List() {
+		list, found := &d.Activities[e.At.ID].Names, []string{e.Selector}
+		isActivity := strings.HasPrefix(e.Selector, "activity:")
+		hasConcept := e.At.Port != nil && len(e.At.Port.Concepts) > 0
+		if isActivity == !hasConcept && len(e.Also) > 0 {
+			found = []string{e.Also[0], e.Selector}
+		}
+		if isActivity && !hasConcept {
+			*list = append(found, *list...)
+		} else {
+			*list = append(*list, found...)
+		}
+		if isActivity && info.Language != system.Net {
+			name := strings.TrimPrefix(e.Selector, "activity:")
+			*list = append(*list, "done:"+name, "failed:"+name)
+			if info.Language == system.BPMN {
+				*list = append(*list, "started:"+name)
+			}
+		}
+	}
+	for i := range d.Activities {
+		d.Activities[i].Names = slices.Compact(d.Activities[i].Names)
+	}
+}
