@@ -11,7 +11,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
@@ -60,19 +60,19 @@ type (
 // why and the report still has the results of the rest. Once ctx ends, what has
 // not been decided is undecided or missing, and the error is that of ctx.
 func Paths(ctx context.Context, paths []string, opts Options) (*Report, error) {
-	o := checker.Options{
+	o := session.Options{
 		NoSearch: true, NoBuiltins: opts.NoBuiltins, Compose: opts.Compose, Exclude: opts.Exclude,
 		Map: opts.Map, Baseline: opts.Baseline, MaxStates: opts.MaxStates, Timeout: opts.Timeout,
 	}
 	for _, path := range opts.Rules {
-		o.Rules = append(o.Rules, checker.RulesFile{Path: path})
+		o.Rules = append(o.Rules, session.RulesFile{Path: path})
 	}
 	if mode, ok := system.ParseFaults(opts.Faults); ok {
 		o.Faults = &mode
 	} else if opts.Faults != "" {
 		return nil, fmt.Errorf("faults must be auto, none, expected or all, not %q", opts.Faults)
 	}
-	r := checker.Check(ctx, paths, o)
+	r := session.Check(ctx, paths, o)
 	var errs []error
 	for i := range r.Errors {
 		errs = append(errs, &r.Errors[i])

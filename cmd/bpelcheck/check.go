@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 	"github.com/bpelcheck/bpelcheck/internal/view/workbench"
 )
@@ -19,7 +19,7 @@ func init() { register(newCheckCommand) }
 
 var formatNames = []string{"text", "json", "sarif", "junit", "github", "html"}
 
-var formats = map[string]func(io.Writer, *checker.Report, report.Options) error{
+var formats = map[string]func(io.Writer, *session.Report, report.Options) error{
 	"text": report.Text, "json": report.JSON, "sarif": report.SARIF, "junit": report.JUnit, "github": report.GitHub,
 	"html": workbench.HTML,
 }
@@ -28,7 +28,7 @@ var formats = map[string]func(io.Writer, *checker.Report, report.Options) error{
 type output struct{ format, file string }
 
 type checkCommand struct {
-	opts    checker.Options
+	opts    session.Options
 	format  string
 	file    *string
 	dot     string
@@ -58,7 +58,7 @@ func newCheckCommand() *cobra.Command {
 	f.StringVar(&c.dot, "dot", "", "write a Graphviz picture of each violation into `DIR`")
 	f.BoolVarP(&c.verbose, "verbose", "v", false, "show every finding and every step")
 	f.BoolVar(&c.opts.Witness, "witness", false, "also show a run that triggers and keeps each rule that holds")
-	f.Var(choice("", []string{"error", "warning", "note", string(checker.Never)}, func(word string) { c.opts.FailOn = checker.Severity(word) }),
+	f.Var(choice("", []string{"error", "warning", "note", string(session.Never)}, func(word string) { c.opts.FailOn = session.Severity(word) }),
 		"fail-on", "the lowest severity that fails the check (default error, or what the rules file says)")
 	f.BoolVar(&c.opts.FailOnVacuous, "fail-on-vacuous", false, "fail if a rule holds only because no run puts it to the test")
 	f.StringVar(&c.opts.WriteBaseline, "write-baseline", "", "record today's findings in `FILE`, and accept them")
@@ -67,7 +67,7 @@ func newCheckCommand() *cobra.Command {
 }
 
 // judgingFlags are those that check and serve share, apart from the rules.
-func judgingFlags(cmd *cobra.Command, opts *checker.Options) {
+func judgingFlags(cmd *cobra.Command, opts *session.Options) {
 	f := cmd.Flags()
 	f.StringVar(&opts.Baseline, "baseline", "", "accept the findings recorded in `FILE`")
 	f.BoolVar(&opts.NoBuiltins, "no-builtins", false, "leave out the built-in checks")
@@ -99,7 +99,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	if isTerminal(cmd.ErrOrStderr()) {
 		c.opts.Progress = bar.show
 	}
-	r := checker.Check(cmd.Context(), paths, c.opts)
+	r := session.Check(cmd.Context(), paths, c.opts)
 	bar.clear()
 	failures := []error{report.Diagnostics(cmd.ErrOrStderr(), r, report.Options{Verbose: c.verbose})}
 	for _, o := range append([]output{{c.format, *c.file}}, reports...) {

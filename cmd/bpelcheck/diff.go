@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 	"github.com/bpelcheck/bpelcheck/internal/view/review"
 )
@@ -14,7 +14,7 @@ import (
 func init() { register(newDiffCommand) }
 
 func newDiffCommand() *cobra.Command {
-	opts := checker.Options{NoDefaultRules: true}
+	opts := session.Options{NoDefaultRules: true}
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Say whether an edit changes what a process does",
@@ -43,7 +43,7 @@ func newDiffCommand() *cobra.Command {
 		if len(r.Pairs)+r.Unchanged > 0 {
 			err = emit(cmd, *file, r.Write)
 		}
-		if err == nil && r.ExitStatus() != checker.ExitClean {
+		if err == nil && r.ExitStatus() != session.ExitClean {
 			return exitStatus(r.ExitStatus())
 		}
 		return err

@@ -7,16 +7,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
 
 func init() { register(newExplainCommand) }
 
-var errNoRules = errors.New("there is no " + checker.DefaultRules + " here or above; name a rules file with -r")
+var errNoRules = errors.New("there is no " + session.DefaultRules + " here or above; name a rules file with -r")
 
 func newExplainCommand() *cobra.Command {
-	var opts checker.Options
+	var opts session.Options
 	cmd := &cobra.Command{
 		Use:   "explain -r RULES",
 		Short: "Say each rule in plain English, with a run that keeps it and one that breaks it",
@@ -26,9 +26,9 @@ func newExplainCommand() *cobra.Command {
 	file := outputFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		for _, path := range paths {
-			opts.Rules = append(opts.Rules, checker.RulesFile{Path: path})
+			opts.Rules = append(opts.Rules, session.RulesFile{Path: path})
 		}
-		rules, r := checker.LoadRules(opts)
+		rules, r := session.LoadRules(opts)
 		if len(r.RulesFiles) == 0 {
 			return errNoRules
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/view/export"
 )
 
@@ -18,7 +18,7 @@ var exporters = map[string]func(context.Context, *export.Job) (*export.Result, e
 }
 
 func newExportCommand() *cobra.Command {
-	opts, target := checker.Options{NoDefaultRules: true}, ""
+	opts, target := session.Options{NoDefaultRules: true}, ""
 	cmd := &cobra.Command{
 		Use:     "export FILE --to promela|smv|pnml",
 		Short:   "Write a process, with the rules of -r, for another checker",

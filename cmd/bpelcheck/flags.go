@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -63,7 +63,7 @@ func number(n *int, least, most int) *value {
 const maxBound = 100
 
 // mapFlag says where imports lie.
-func mapFlag(cmd *cobra.Command, opts *checker.Options) {
+func mapFlag(cmd *cobra.Command, opts *session.Options) {
 	cmd.Flags().Var(&value{"PREFIX=DIR", "", func(text string) error {
 		prefix, dir, ok := strings.Cut(text, "=")
 		if !ok || prefix == "" {
@@ -81,7 +81,7 @@ func mapFlag(cmd *cobra.Command, opts *checker.Options) {
 }
 
 // modelFlags say which runs a model has, and how long a search of them may take.
-func modelFlags(cmd *cobra.Command, opts *checker.Options) {
+func modelFlags(cmd *cobra.Command, opts *session.Options) {
 	mapFlag(cmd, opts)
 	f := cmd.Flags()
 	f.Var(choice("", system.FaultsWords, func(word string) {
@@ -107,16 +107,16 @@ func modelFlags(cmd *cobra.Command, opts *checker.Options) {
 }
 
 // folderFlags say which files are read, and whether they form one system.
-func folderFlags(cmd *cobra.Command, opts *checker.Options) {
+func folderFlags(cmd *cobra.Command, opts *session.Options) {
 	cmd.Flags().StringArrayVar(&opts.Exclude, "exclude", nil, "leave out the files and folders that match `GLOB` (repeatable)")
 	cmd.Flags().BoolVar(&opts.Compose, "compose", false, "take the processes as one system whose partners exchange messages")
 }
 
 // rulesFlags say which rules are used.
-func rulesFlags(cmd *cobra.Command, opts *checker.Options) {
+func rulesFlags(cmd *cobra.Command, opts *session.Options) {
 	f := cmd.Flags()
 	f.VarP(&value{"FILE", "", func(path string) error {
-		opts.Rules = append(opts.Rules, checker.RulesFile{Path: path})
+		opts.Rules = append(opts.Rules, session.RulesFile{Path: path})
 		return nil
 	}}, "rules", "r", "a rules file, in YAML or OWL (repeatable)")
 	f.StringArrayVar(&opts.Only, "rule", nil, "use only the rule with this `NAME` (repeatable)")
@@ -128,7 +128,7 @@ func outputFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().StringP("output", "o", "", "write to `FILE` instead of standard output")
 }
 
-func engineFlag(cmd *cobra.Command, opts *checker.Options) {
+func engineFlag(cmd *cobra.Command, opts *session.Options) {
 	cmd.Flags().Var(choice("fast", []string{"fast", "reference"}, func(word string) { opts.Reference = word == "reference" }),
 		"engine", "reference builds the whole state space, with no reductions")
 }

@@ -12,16 +12,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
 
 func init() { register(newGraphCommand) }
 
 type graphCommand struct {
-	opts          checker.Options
+	opts          session.Options
 	stage, format string
 	file          *string
 }
@@ -83,7 +83,7 @@ func (g *graphCommand) automata(cmd *cobra.Command, paths []string, w io.Writer)
 	var rule *engine.Rule
 	config := s.Config
 	if needsRule || len(s.Rules) == 1 && s.Rules[0].Pattern != nil {
-		var rules []*checker.Rule
+		var rules []*session.Rule
 		for _, b := range s.Rules {
 			rules = append(rules, b.Rule)
 		}
@@ -102,7 +102,7 @@ func (g *graphCommand) automata(cmd *cobra.Command, paths []string, w io.Writer)
 }
 
 func (g *graphCommand) ruleAlone(cmd *cobra.Command, _ []string, w io.Writer) error {
-	rules, r := checker.LoadRules(g.opts)
+	rules, r := session.LoadRules(g.opts)
 	if err := complain(cmd, r); err != nil {
 		return err
 	}
@@ -116,7 +116,7 @@ func (g *graphCommand) ruleAlone(cmd *cobra.Command, _ []string, w io.Writer) er
 	return a.WriteDOT(w, rules[0].Name)
 }
 
-func onePatternRule(rules []*checker.Rule) error {
+func onePatternRule(rules []*session.Rule) error {
 	switch {
 	case len(rules) == 0:
 		return errors.New("this stage needs a rule that applies; name a rules file with -r")
@@ -137,21 +137,21 @@ func (g *graphCommand) trace(cmd *cobra.Command, paths []string, w io.Writer) er
 	wanted := slices.Clone(g.opts.Only)
 	g.opts.Only = slices.DeleteFunc(g.opts.Only, func(name string) bool { return strings.HasPrefix(name, "builtin/") })
 	g.opts.NoBuiltins = len(wanted) == len(g.opts.Only) && len(wanted)+len(g.opts.Rules) > 0
-	g.opts.Witness, g.opts.FailOn = true, checker.Never
-	r := checker.Check(cmd.Context(), paths, g.opts)
+	g.opts.Witness, g.opts.FailOn = true, session.Never
+	r := session.Check(cmd.Context(), paths, g.opts)
 	if err := complain(cmd, r); err != nil {
 		return err
 	}
-	for _, verdict := range []checker.Verdict{checker.Violated, checker.Undecided, checker.Holds} {
+	for _, verdict := range []session.Verdict{session.Violated, session.Undecided, session.Holds} {
 		for _, p := range r.Processes {
 			for _, result := range p.Results {
 				if result.Verdict != verdict || len(wanted) > 0 && !slices.Contains(wanted, result.Rule) {
 					continue
 				}
-				if verdict == checker.Undecided {
+				if verdict == session.Undecided {
 					return &graph.LimitError{Reason: result.Rule + " is undecided, because " + result.Limit}
 				}
-				if verdict == checker.Holds {
+				if verdict == session.Holds {
 					fmt.Fprintln(cmd.ErrOrStderr(), "warning: nothing is violated, so the picture shows no violating run")
 				}
 				return report.DOT(w, p, result)

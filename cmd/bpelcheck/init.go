@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
@@ -19,21 +19,21 @@ import (
 func init() { register(newInitCommand) }
 
 func newInitCommand() *cobra.Command {
-	opts := checker.Options{NoDefaultRules: true}
+	opts := session.Options{NoDefaultRules: true}
 	cmd := &cobra.Command{
 		Use:   "init [PATH...]",
 		Short: "Write a starter rules file from the orders that hold today",
 		Long: "Find ordering rules that the processes (default .) keep without being vacuous, and write them to\n" +
 			"bpelcheck.yaml in the working directory. An existing file is never overwritten.",
 	}
-	file := cmd.Flags().StringP("output", "o", checker.DefaultRules, "the `FILE` to create, or - for standard output")
+	file := cmd.Flags().StringP("output", "o", session.DefaultRules, "the `FILE` to create, or - for standard output")
 	folderFlags(cmd, &opts)
 	modelFlags(cmd, &opts)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if _, err := os.Lstat(*file); err == nil {
 			return fmt.Errorf("%s exists already, and init never overwrites; name another file with -o", *file)
 		}
-		subjects, r := checker.Load(cmd.Context(), paths, opts)
+		subjects, r := session.Load(cmd.Context(), paths, opts)
 		unusable := complain(cmd, r)
 		if len(subjects) == 0 {
 			return unusable
@@ -61,13 +61,13 @@ func newInitCommand() *cobra.Command {
 	return cmd
 }
 
-func propose(cmd *cobra.Command, subjects []*checker.Subject, folder string, opts checker.Options) ([]starter.Process, error) {
+func propose(cmd *cobra.Command, subjects []*session.Subject, folder string, opts session.Options) ([]starter.Process, error) {
 	processes := make([]starter.Process, len(subjects))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, s := range subjects {
 		group.Go(func() (err error) {
-			defer checker.Guard(s.File, &err)
+			defer session.Guard(s.File, &err)
 			ctx, cancel := searchContext(cmd, opts)
 			defer cancel()
 			processes[i] = starter.Process{Path: discover.Relative(folder, s.File), Proposals: starter.Propose(ctx, s.Model, s.Config)}

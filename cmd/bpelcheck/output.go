@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
@@ -47,19 +47,19 @@ func isTerminal(w io.Writer) bool {
 }
 
 // complain shows a report's errors and warnings, and returns its status unless that is 0.
-func complain(cmd *cobra.Command, r *checker.Report) error {
+func complain(cmd *cobra.Command, r *session.Report) error {
 	if err := report.Diagnostics(cmd.ErrOrStderr(), r, report.Options{}); err != nil {
 		return err
 	}
-	if status := r.ExitStatus(); status != checker.ExitClean {
+	if status := r.ExitStatus(); status != session.ExitClean {
 		return exitStatus(status)
 	}
 	return nil
 }
 
 // loadOne reads the one process, or the composition, that a command is about.
-func loadOne(cmd *cobra.Command, paths []string, opts checker.Options) (*checker.Subject, error) {
-	subjects, r := checker.Load(cmd.Context(), paths, opts)
+func loadOne(cmd *cobra.Command, paths []string, opts session.Options) (*session.Subject, error) {
+	subjects, r := session.Load(cmd.Context(), paths, opts)
 	if err := complain(cmd, r); err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func loadOne(cmd *cobra.Command, paths []string, opts checker.Options) (*checker
 }
 
 // searchContext ends when the time of --timeout is up.
-func searchContext(cmd *cobra.Command, opts checker.Options) (context.Context, context.CancelFunc) {
+func searchContext(cmd *cobra.Command, opts session.Options) (context.Context, context.CancelFunc) {
 	if opts.Timeout == 0 {
 		return context.WithCancel(cmd.Context())
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 )
 
@@ -26,7 +26,7 @@ type progress struct {
 
 func newProgress(w io.Writer) *progress { return &progress{w: w, next: time.Now().Add(progressDelay)} }
 
-func (p *progress) show(now checker.Progress) {
+func (p *progress) show(now session.Progress) {
 	if time.Now().Before(p.next) {
 		return
 	}

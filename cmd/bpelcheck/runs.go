@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
@@ -18,7 +18,7 @@ func init() { register(newRunsCommand) }
 const boundedWarning = "warning: this covers the runs within the bounds of the model; --max-instances and its like raise them"
 
 func newRunsCommand() *cobra.Command {
-	opts, maxLength := checker.Options{NoDefaultRules: true}, -1
+	opts, maxLength := session.Options{NoDefaultRules: true}, -1
 	cmd := &cobra.Command{
 		Use:   "runs FILE",
 		Short: "List the runs of a process that end",

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/view/workbench"
 )
 
@@ -21,7 +21,7 @@ const (
 )
 
 func newServeCommand() *cobra.Command {
-	opts, port := checker.Options{Timeout: serveTimeout}, defaultPort
+	opts, port := session.Options{Timeout: serveTimeout}, defaultPort
 	cmd := &cobra.Command{
 		Use:   "serve [PATH]",
 		Short: "Step through violations and build rules in a browser",

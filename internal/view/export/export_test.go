@@ -13,10 +13,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bpelcheck/bpelcheck/bpel"
-	"github.com/bpelcheck/bpelcheck/internal/checker"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/lang/petri"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/testkit/generate"
 	"github.com/bpelcheck/bpelcheck/internal/testkit/modeltest"
@@ -74,11 +74,11 @@ func agreesWithSpin(t *testing.T, job *export.Job, about string) (violated int) 
 func TestSpinAgreesOnTheExamples(t *testing.T) {
 	for dir, violations := range map[string]int{"purchase/purchase.bpel": 0, "purchase/faulty.bpel": 1, "bookshop/sound": 0, "bookshop/deadlock": 1, "loan/loan.bpel": 1} {
 		path := filepath.Join("../../../examples", dir)
-		paths, opts := []string{path}, checker.Options{Rules: []checker.RulesFile{{Path: filepath.Join(path, "../rules.yaml")}}}
+		paths, opts := []string{path}, session.Options{Rules: []session.RulesFile{{Path: filepath.Join(path, "../rules.yaml")}}}
 		if opts.Compose = filepath.Ext(path) == ""; opts.Compose {
 			paths = append(paths, filepath.Join(path, "../common"))
 		}
-		subjects, report := checker.Load(t.Context(), paths, opts)
+		subjects, report := session.Load(t.Context(), paths, opts)
 		require.Empty(t, report.Errors)
 		assert.Equal(t, violations, agreesWithSpin(t, export.Of(subjects[0]), path), path)
 	}

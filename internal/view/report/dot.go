@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/view/scene"
@@ -17,7 +17,7 @@ import (
 
 // DOTFiles writes a picture of each violation that is not suppressed into a
 // folder, which it creates.
-func DOTFiles(folder string, r *checker.Report) error {
+func DOTFiles(folder string, r *session.Report) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func fileName(name string) string {
 }
 
 // DOT draws a result's counterexample, or else its witness, on its process.
-func DOT(w io.Writer, p *checker.Process, r *checker.Result) error {
+func DOT(w io.Writer, p *session.Process, r *session.Result) error {
 	shown := &scene.Scene{Info: p.Info, Caption: []string{p.Name + ": " + r.Rule + " (" + Status(r) + ")"}}
 	for _, text := range []string{r.English, r.Message} {
 		shown.Caption = append(shown.Caption, wrap(printable.Short(text, 3*pageWidth), pageWidth-4)...)

@@ -6,13 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
 	"github.com/bpelcheck/bpelcheck/internal/rules/names"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 )
 
 // Events lists the names that rules can use in each process.
-func Events(w io.Writer, subjects []*checker.Subject, opts Options) error {
+func Events(w io.Writer, subjects []*session.Subject, opts Options) error {
 	p := newPage(w, opts)
 	for _, s := range subjects {
 		p.line("%s (%s)", p.paint(bold, printable.Line(s.Model.Info().Name)), printable.Line(s.File))
@@ -20,7 +20,7 @@ func Events(w io.Writer, subjects []*checker.Subject, opts Options) error {
 		for _, e := range s.Events() {
 			line := strconv.Itoa(e.At.Line)
 			if e.At.File != s.File && e.At.File != "" {
-				line = place(checker.Location{File: e.At.File, Line: e.At.Line})
+				line = place(session.Location{File: e.At.File, Line: e.At.Line})
 			}
 			rows = append(rows, []string{line, printable.Line(e.Selector), printable.Line(strings.Join(e.Also, ", "))})
 		}
@@ -39,7 +39,7 @@ func Events(w io.Writer, subjects []*checker.Subject, opts Options) error {
 }
 
 // EventsJSON is Events for programs.
-func EventsJSON(w io.Writer, subjects []*checker.Subject, _ Options) error {
+func EventsJSON(w io.Writer, subjects []*session.Subject, _ Options) error {
 	type event struct {
 		Selector string   `json:"selector"`
 		Names    []string `json:"names"`
@@ -50,7 +50,7 @@ func EventsJSON(w io.Writer, subjects []*checker.Subject, _ Options) error {
 		Name   string  `json:"name"`
 		Events []event `json:"events"`
 	}
-	processes := each(subjects, func(s *checker.Subject) process {
+	processes := each(subjects, func(s *session.Subject) process {
 		return process{slashed(s.File), s.Model.Info().Name, each(s.Events(), func(e names.Entry) event {
 			return event{e.Selector, append([]string{}, e.Also...), Location{slashed(e.At.File), e.At.Line}}
 		})}
@@ -59,7 +59,7 @@ func EventsJSON(w io.Writer, subjects []*checker.Subject, _ Options) error {
 }
 
 // Explanations says what each rule means.
-func Explanations(w io.Writer, rules []*checker.Rule, opts Options) error {
+func Explanations(w io.Writer, rules []*session.Rule, opts Options) error {
 	p := newPage(w, opts)
 	for i, r := range rules {
 		if i > 0 {

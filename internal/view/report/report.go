@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -35,7 +35,7 @@ const (
 	NoSource     Source = "none"
 )
 
-func place(l checker.Location) string {
+func place(l session.Location) string {
 	if l.Line == 0 {
 		return printable.Line(l.File)
 	}
@@ -43,19 +43,19 @@ func place(l checker.Location) string {
 }
 
 // stepLocation is zero for the end of a run.
-func stepLocation(s *checker.Step) checker.Location {
+func stepLocation(s *session.Step) session.Location {
 	a := s.Activity
 	for a != nil && a.Line == 0 {
 		a = a.Parent
 	}
 	if a == nil {
-		return checker.Location{}
+		return session.Location{}
 	}
-	return checker.Location{File: a.File, Line: a.Line}
+	return session.Location{File: a.File, Line: a.Line}
 }
 
 // Actor names where a step happens. An arm without a name goes by its choice.
-func Actor(s *checker.Step) string {
+func Actor(s *session.Step) string {
 	a := s.Activity
 	switch {
 	case a == nil:
@@ -67,7 +67,7 @@ func Actor(s *checker.Step) string {
 }
 
 // stepLine says in one line what happens.
-func stepLine(s *checker.Step) string {
+func stepLine(s *session.Step) string {
 	text := s.Text
 	if actor := Actor(s); actor != "" {
 		text = actor + ": " + text
@@ -79,11 +79,11 @@ func stepLine(s *checker.Step) string {
 }
 
 // open returns the findings that are not suppressed, the leading one first.
-func open(r *checker.Result) []*checker.Finding {
+func open(r *session.Result) []*session.Finding {
 	if r.Lead == nil || r.Suppressed {
 		return nil
 	}
-	list := []*checker.Finding{r.Lead}
+	list := []*session.Finding{r.Lead}
 	for _, f := range r.Findings {
 		if f != r.Lead && f.Suppression == nil {
 			list = append(list, f)

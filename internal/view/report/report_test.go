@@ -11,35 +11,35 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
 
 func TestEveryFormatShowsAssumptions(t *testing.T) {
 	const sentence = "The call Pay succeeds."
-	p := &checker.Process{Name: "P", Info: &system.Info{}, Results: []*checker.Result{
-		{Rule: "paid", Verdict: checker.Holds, Locations: []checker.Location{{}}, Assumes: []string{sentence}},
+	p := &session.Process{Name: "P", Info: &system.Info{}, Results: []*session.Result{
+		{Rule: "paid", Verdict: session.Holds, Locations: []session.Location{{}}, Assumes: []string{sentence}},
 	}}
-	for _, processes := range [][]*checker.Process{{p}, {p, p, p, p}} {
-		for _, write := range []func(io.Writer, *checker.Report, report.Options) error{report.Text, report.JSON, report.JUnit, report.GitHub} {
+	for _, processes := range [][]*session.Process{{p}, {p, p, p, p}} {
+		for _, write := range []func(io.Writer, *session.Report, report.Options) error{report.Text, report.JSON, report.JUnit, report.GitHub} {
 			var out bytes.Buffer
-			require.NoError(t, write(&out, &checker.Report{Processes: processes}, report.Options{}))
+			require.NoError(t, write(&out, &session.Report{Processes: processes}, report.Options{}))
 			assert.Contains(t, out.String(), sentence)
 		}
 	}
 }
 
 func TestLongAssumptionKeepsItsVerb(t *testing.T) {
-	result := &checker.Result{Verdict: checker.Holds, Assumes: []string{"The calls " + strings.Repeat("bank.pay, ", 200) + "and Ship succeed."}}
+	result := &session.Result{Verdict: session.Holds, Assumes: []string{"The calls " + strings.Repeat("bank.pay, ", 200) + "and Ship succeed."}}
 	var out bytes.Buffer
-	require.NoError(t, report.GitHub(&out, &checker.Report{Processes: []*checker.Process{{Results: []*checker.Result{result}}}}, report.Options{}))
+	require.NoError(t, report.GitHub(&out, &session.Report{Processes: []*session.Process{{Results: []*session.Result{result}}}}, report.Options{}))
 	assert.Regexp(t, `^Assumes: The calls .{1,200} succeed\.`, out.String())
 }
 
 func TestInterruptionIsAnErrorInJUnit(t *testing.T) {
 	var out bytes.Buffer
-	require.NoError(t, report.JUnit(&out, &checker.Report{Interrupted: true}, report.Options{}))
+	require.NoError(t, report.JUnit(&out, &session.Report{Interrupted: true}, report.Options{}))
 	assert.Contains(t, out.String(), `errors="1"`)
 }
 
@@ -48,7 +48,7 @@ func TestPictureOfManyDeadActivities(t *testing.T) {
 	process := `<process name="P" targetNamespace="urn:t" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable"><sequence>` +
 		strings.Repeat("<if><condition>false()</condition><empty name='Dead'/></if>\n", 100) + "</sequence></process>"
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "p.bpel"), []byte(process), 0o600))
-	require.NoError(t, report.DOTFiles(dir, checker.Check(t.Context(), []string{dir}, checker.Options{})))
+	require.NoError(t, report.DOTFiles(dir, session.Check(t.Context(), []string{dir}, session.Options{})))
 	picture, err := os.ReadFile(filepath.Join(dir, "p.builtin-dead-activity.dot"))
 	require.NoError(t, err)
 	assert.Contains(t, string(picture), "Dead")

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
@@ -16,8 +16,8 @@ import (
 var statuses = []string{"violated", "suppressed", "undecided", "vacuous", "holds"}
 
 // table says, for each rule, in how many processes it has each status.
-func (t *text) table(r *checker.Report) {
-	var rules []*checker.Result
+func (t *text) table(r *session.Report) {
+	var rules []*session.Result
 	counts, used := map[string]map[string]int{}, map[string]bool{"violated": true, "holds": true}
 	for _, p := range r.Processes {
 		for _, result := range p.Results {
@@ -31,7 +31,7 @@ func (t *text) table(r *checker.Report) {
 	if len(rules) == 0 {
 		return
 	}
-	slices.SortStableFunc(rules, func(a, b *checker.Result) int { return cmp.Compare(a.Builtin, b.Builtin) })
+	slices.SortStableFunc(rules, func(a, b *session.Result) int { return cmp.Compare(a.Builtin, b.Builtin) })
 	heading := slices.DeleteFunc(slices.Clone(statuses), func(s string) bool { return !used[s] })
 	rows := [][]string{append(slices.Clone(heading), "processes by rule")}
 	for _, rule := range rules {
@@ -54,9 +54,9 @@ func (t *text) table(r *checker.Report) {
 	t.line("")
 }
 
-func (t *text) totals(r *checker.Report) {
+func (t *text) totals(r *session.Report) {
 	tone := red
-	if r.ExitStatus() == checker.ExitClean {
+	if r.ExitStatus() == session.ExitClean {
 		tone = green
 	}
 	t.line("%s", RulesUsed(r))
@@ -64,8 +64,8 @@ func (t *text) totals(r *checker.Report) {
 }
 
 // Summary is the report in one line.
-func Summary(r *checker.Report) string {
-	violated, counts := map[checker.Severity]int{}, map[string]int{}
+func Summary(r *session.Report) string {
+	violated, counts := map[session.Severity]int{}, map[string]int{}
 	for _, p := range r.Processes {
 		for _, result := range p.Results {
 			if counts[Status(result)]++; Status(result) == "violated" {
@@ -74,7 +74,7 @@ func Summary(r *checker.Report) string {
 		}
 	}
 	var parts []string
-	for _, s := range []checker.Severity{propols.Error, propols.Warning, propols.Note} {
+	for _, s := range []session.Severity{propols.Error, propols.Warning, propols.Note} {
 		if violated[s] > 0 {
 			parts = append(parts, printable.Count(violated[s], string(s)))
 		}
@@ -98,7 +98,7 @@ func Summary(r *checker.Report) string {
 }
 
 // Diagnostics writes the mistakes in the input and the warnings about it.
-func Diagnostics(w io.Writer, r *checker.Report, opts Options) error {
+func Diagnostics(w io.Writer, r *session.Report, opts Options) error {
 	p := newPage(w, opts)
 	for _, d := range r.Errors {
 		fmt.Fprint(p, d.Render())

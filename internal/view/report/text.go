@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
@@ -23,7 +23,7 @@ const (
 )
 
 // Text writes the report for a person.
-func Text(w io.Writer, r *checker.Report, opts Options) error {
+func Text(w io.Writer, r *session.Report, opts Options) error {
 	t := &text{page: newPage(w, opts), few: len(r.Processes) <= fewProcesses, listed: map[string]int{}}
 	for _, failing := range []bool{true, false} {
 		for _, p := range r.Processes {
@@ -67,7 +67,7 @@ func (t *text) separate() {
 	t.crowded = false
 }
 
-func (t *text) result(p *checker.Process, r *checker.Result) {
+func (t *text) result(p *session.Process, r *session.Result) {
 	findings := open(r)
 	switch {
 	case len(findings) > 0 && t.deservesRun(r):
@@ -83,7 +83,7 @@ func (t *text) result(p *checker.Process, r *checker.Result) {
 		for _, f := range findings {
 			t.finding(r, f)
 		}
-	case r.Verdict == checker.Undecided, r.Vacuous && r.Fails:
+	case r.Verdict == session.Undecided, r.Vacuous && r.Fails:
 		t.brief(r, r.Locations[0], t.paint(yellow, Status(r)), r.Message)
 	case r.Witness != nil:
 		t.separate()
@@ -93,19 +93,19 @@ func (t *text) result(p *checker.Process, r *checker.Result) {
 		t.run(r.Witness)
 		t.line("")
 	}
-	if r.Limit != "" && r.Verdict == checker.Violated {
+	if r.Limit != "" && r.Verdict == session.Violated {
 		t.brief(r, r.Locations[0], t.paint(yellow, "undecided"), "There may be more findings, because "+r.Limit+".")
 	}
 }
 
-func (t *text) deservesRun(r *checker.Result) bool {
+func (t *text) deservesRun(r *session.Result) bool {
 	if r.Counterexample == nil && r.Builtin != system.NoCheck {
 		return false
 	}
 	return t.Verbose || t.runs < shownRuns && (r.Fails || t.few && (r.Severity != propols.Note || r.Builtin == system.NoCheck))
 }
 
-func (t *text) violation(p *checker.Process, r *checker.Result) {
+func (t *text) violation(p *session.Process, r *session.Result) {
 	t.line("%s: %s: %s is violated in %s", place(r.Lead.Location), t.severity(r.Severity),
 		t.paint(bold, printable.Short(r.Rule, pageWidth)), printable.Line(p.Name))
 	t.field("Purpose", r.Description)
@@ -117,11 +117,11 @@ func (t *text) violation(p *checker.Process, r *checker.Result) {
 	}
 }
 
-func (t *text) finding(r *checker.Result, f *checker.Finding) {
+func (t *text) finding(r *session.Result, f *session.Finding) {
 	t.brief(r, f.Location, t.severity(f.Severity), f.Message)
 }
 
-func (t *text) brief(r *checker.Result, at checker.Location, kind, message string) {
+func (t *text) brief(r *session.Result, at session.Location, kind, message string) {
 	if !t.Verbose && !r.Fails {
 		if t.listed[r.Rule]++; t.listed[r.Rule] > shownPerRule || !t.few && r.Severity == propols.Note {
 			t.hidden++
@@ -132,9 +132,9 @@ func (t *text) brief(r *checker.Result, at checker.Location, kind, message strin
 	t.crowded = true
 }
 
-func (p *page) severity(s checker.Severity) string { return p.paint(severityStyle(s), string(s)) }
+func (p *page) severity(s session.Severity) string { return p.paint(severityStyle(s), string(s)) }
 
-func severityStyle(s checker.Severity) style {
+func severityStyle(s session.Severity) style {
 	switch s {
 	case propols.Error:
 		return red
@@ -146,7 +146,7 @@ func severityStyle(s checker.Severity) style {
 }
 
 // Status is a result in one word.
-func Status(r *checker.Result) string {
+func Status(r *session.Result) string {
 	switch {
 	case r.Suppressed:
 		return "suppressed"
@@ -158,14 +158,14 @@ func Status(r *checker.Result) string {
 }
 
 // verdicts lists the results of one process. Built-in checks that hold share a line.
-func (t *text) verdicts(p *checker.Process) {
+func (t *text) verdicts(p *session.Process) {
 	t.line("%s (%s)", t.paint(bold, printable.Line(p.Name)), printable.Line(p.File))
 	for _, wire := range p.Info.Wiring {
 		t.line("  %s", t.paint(dim, pad("wire", 10)+"  "+printable.Line(wire)))
 	}
 	held, bounded := 0, false
 	for _, r := range p.Results {
-		if r.Builtin != system.NoCheck && r.Verdict == checker.Holds {
+		if r.Builtin != system.NoCheck && r.Verdict == session.Holds {
 			held, bounded = held+1, bounded || r.Bounded
 			continue
 		}
@@ -192,7 +192,7 @@ func (t *text) verdicts(p *checker.Process) {
 	t.line("")
 }
 
-func (t *text) assumes(processes ...*checker.Process) {
+func (t *text) assumes(processes ...*session.Process) {
 	for _, sentence := range assumptions(processes, t.Verbose) {
 		label := "assumes"
 		for _, line := range wrap(sentence, pageWidth-14) {
@@ -211,30 +211,30 @@ func (t *text) aside(text string) string {
 	return t.paint(dim, " ("+printable.Short(text, pageWidth)+")")
 }
 
-func qualifier(r *checker.Result) string {
+func qualifier(r *session.Result) string {
 	switch {
 	case r.Suppressed:
 		return suppression(r.Lead.Suppression)
-	case r.Verdict == checker.Violated && len(r.Findings) > 1:
+	case r.Verdict == session.Violated && len(r.Findings) > 1:
 		return fmt.Sprintf("%s, %d findings", r.Severity, len(r.Findings))
-	case r.Verdict == checker.Violated:
+	case r.Verdict == session.Violated:
 		return string(r.Severity)
 	case r.Vacuous:
 		return "it holds, but no run puts it to the test"
-	case r.Bounded && r.Verdict == checker.Holds:
+	case r.Bounded && r.Verdict == session.Holds:
 		return withinBounds
 	}
 	return r.Limit
 }
 
-func suppression(s *checker.Suppression) string {
+func suppression(s *session.Suppression) string {
 	if s.Waiver {
 		return "waived until " + s.Expires + ": " + s.Reason
 	}
 	return s.Reason
 }
 
-func (t *text) stale(entries []checker.Stale) {
+func (t *text) stale(entries []session.Stale) {
 	if len(entries) == 0 {
 		return
 	}

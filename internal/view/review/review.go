@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
 	"github.com/bpelcheck/bpelcheck/internal/search/diff"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -28,22 +28,22 @@ type Review struct {
 	// Others are the changed files that are no process, but can affect one.
 	Others []string
 	// Problems are the reports of the inputs that could not be used.
-	Problems []*checker.Report
+	Problems []*session.Report
 
 	folders bool
-	opts    checker.Options
+	opts    session.Options
 }
 
 // A Pair is the two versions of a process. One that is added or removed lacks a path.
 type Pair struct {
 	Paths [2]string
 	*diff.Result
-	subjects [2]*checker.Subject
+	subjects [2]*session.Subject
 }
 
 // Paths compares two files, two folders process by process, or with
 // opts.Compose two compositions. opts.Timeout applies to each pair.
-func Paths(ctx context.Context, paths [2]string, opts checker.Options) (*Review, error) {
+func Paths(ctx context.Context, paths [2]string, opts session.Options) (*Review, error) {
 	r := &Review{opts: opts, folders: isFolder(paths[0]) && isFolder(paths[1]) && !opts.Compose}
 	if !r.folders {
 		return r, r.compare(ctx, paths)
@@ -88,15 +88,15 @@ func Paths(ctx context.Context, paths [2]string, opts checker.Options) (*Review,
 func (r *Review) compare(ctx context.Context, paths [2]string) error {
 	p := &Pair{Paths: paths}
 	for i, path := range paths {
-		subjects, report := checker.Load(ctx, []string{path}, r.opts)
+		subjects, report := session.Load(ctx, []string{path}, r.opts)
 		switch {
 		case ctx.Err() != nil:
 			p.Result, r.Pairs = &diff.Result{Verdict: diff.Undecided, Doubt: "the comparison was interrupted"}, append(r.Pairs, p)
 			return nil //nolint:nilerr // the result says so
-		case report.ExitStatus() != checker.ExitClean && r.folders && identical(paths):
+		case report.ExitStatus() != session.ExitClean && r.folders && identical(paths):
 			r.Unchanged++
 			return nil
-		case report.ExitStatus() != checker.ExitClean:
+		case report.ExitStatus() != session.ExitClean:
 			r.Problems = append(r.Problems, report)
 			return nil
 		case len(subjects) != 1:
@@ -128,13 +128,13 @@ func (r *Review) ExitStatus() int {
 	}
 	switch {
 	case len(r.Problems) > 0:
-		return checker.ExitUnusable
+		return session.ExitUnusable
 	case has(diff.Different):
-		return checker.ExitViolated
+		return session.ExitViolated
 	case has(diff.Undecided) || len(r.Others) > 0:
-		return checker.ExitUndecided
+		return session.ExitUndecided
 	}
-	return checker.ExitClean
+	return session.ExitClean
 }
 
 func isFolder(path string) bool {

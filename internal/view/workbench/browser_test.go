@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 	"github.com/bpelcheck/bpelcheck/internal/view/workbench"
 )
@@ -88,7 +88,7 @@ func (b browser) choose(selector, value string) {
 // folder copies the faulty purchase, and edits its files.
 func folder(t *testing.T, edits ...string) string {
 	dir := t.TempDir()
-	for from, to := range map[string]string{"faulty.bpel": "faulty.bpel", "purchase.wsdl": "purchase.wsdl", "rules.yaml": checker.DefaultRules} {
+	for from, to := range map[string]string{"faulty.bpel": "faulty.bpel", "purchase.wsdl": "purchase.wsdl", "rules.yaml": session.DefaultRules} {
 		text := strings.NewReplacer(edits...).Replace(read(t, "../../../examples/purchase/"+from))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, to), []byte(text), 0o600))
 	}
@@ -101,20 +101,20 @@ func read(t *testing.T, path string) string {
 	return string(data)
 }
 
-func openReport(t testing.TB, paths []string, opts checker.Options) browser {
+func openReport(t testing.TB, paths []string, opts session.Options) browser {
 	var page bytes.Buffer
-	require.NoError(t, workbench.HTML(&page, checker.Check(t.Context(), paths, opts), report.Options{}))
+	require.NoError(t, workbench.HTML(&page, session.Check(t.Context(), paths, opts), report.Options{}))
 	file := filepath.Join(t.TempDir(), "report.html")
 	require.NoError(t, os.WriteFile(file, page.Bytes(), 0o600))
 	return open(t, "file://"+file)
 }
 
-func rulesIn(dir, name string) checker.Options {
-	return checker.Options{Rules: []checker.RulesFile{{Path: filepath.Join(dir, name)}}}
+func rulesIn(dir, name string) session.Options {
+	return session.Options{Rules: []session.RulesFile{{Path: filepath.Join(dir, name)}}}
 }
 
 func serve(t *testing.T, dir string) string {
-	s, err := workbench.NewServer(dir, checker.Options{})
+	s, err := workbench.NewServer(dir, session.Options{})
 	require.NoError(t, err)
 	server := httptest.NewServer(s.Handler())
 	t.Cleanup(server.Close)
@@ -160,7 +160,7 @@ func TestMarkupStaysText(t *testing.T) {
 	const markup = `</script><img src=x onerror="document.title='taken'"><b>`
 	escaped := strings.NewReplacer("<", "&lt;", `"`, "&quot;").Replace(markup)
 	dir := folder(t, `name="StartWork"`, `name="`+escaped+`"`, `"FaultyPurchase"`, `"`+escaped+`"`, "Work starts once", markup)
-	b := openReport(t, []string{dir}, rulesIn(dir, checker.DefaultRules))
+	b := openReport(t, []string{dir}, rulesIn(dir, session.DefaultRules))
 	b.sees("tbody th", markup)
 	b.click("td.error a", "✗")
 	for _, selector := range []string{".block.current", ".steps .now", ".panel p", "header"} {
@@ -171,7 +171,7 @@ func TestMarkupStaysText(t *testing.T) {
 
 func TestBuildAndSaveARule(t *testing.T) {
 	dir := folder(t)
-	rules := filepath.Join(dir, checker.DefaultRules)
+	rules := filepath.Join(dir, session.DefaultRules)
 	before := read(t, rules)
 	b := open(t, serve(t, dir))
 	b.click("tbody th a", "FaultyPurchase")
@@ -231,7 +231,7 @@ func BenchmarkOpenLargeReport(b *testing.B) {
 	if _, err := os.Stat(corpus); err != nil {
 		b.Skip(err)
 	}
-	page := openReport(b, []string{corpus}, checker.Options{})
+	page := openReport(b, []string{corpus}, session.Options{})
 	for b.Loop() {
 		page.do(chromedp.Reload())
 		page.sees("tbody", "✗")

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
 	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/propols"
@@ -81,13 +81,13 @@ func (s *Server) preview(ctx context.Context, d *draft) (*preview, error) {
 	}
 	p.name = rule.Name
 	opts := s.opts
-	opts.Drafts = []checker.RulesFile{{Path: s.rules, Text: p.text}}
+	opts.Drafts = []session.RulesFile{{Path: s.rules, Text: p.text}}
 	opts.Rules, opts.Only, opts.NoBuiltins, opts.Baseline = opts.Rules[:min(1, len(opts.Rules))], []string{rule.Name}, true, ""
-	if rules, _ := checker.LoadRules(opts, s.paths(process)...); len(rules) > 0 { // the check reports what is wrong
+	if rules, _ := session.LoadRules(opts, s.paths(process)...); len(rules) > 0 { // the check reports what is wrong
 		e := rules[len(rules)-1].Explain()
 		p.English, p.Keeps, p.Breaks, p.NoRuns = e.English, e.Keeps, e.Breaks, e.NoRuns
 	}
-	p.judge(checker.Check(ctx, s.paths(process), opts))
+	p.judge(session.Check(ctx, s.paths(process), opts))
 	return p, ctx.Err()
 }
 
@@ -111,12 +111,12 @@ func (s *Server) parse(d *draft) (*propols.Rule, error) {
 	return rule, err
 }
 
-func (p *preview) judge(report *checker.Report) {
+func (p *preview) judge(report *session.Report) {
 	for _, d := range report.Errors {
 		p.Mistakes = append(p.Mistakes, d.Message)
 	}
 	for _, process := range report.Processes {
-		if i := slices.IndexFunc(process.Results, func(r *checker.Result) bool { return r.Rule == p.name }); i >= 0 {
+		if i := slices.IndexFunc(process.Results, func(r *session.Result) bool { return r.Rule == p.name }); i >= 0 {
 			p.Result, p.Warnings = new(newResult(process.Results[i])), process.Results[i].Warnings
 		}
 	}

@@ -9,18 +9,18 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
 
 // current returns the report, after checking again if any file has changed.
-func (s *Server) current(ctx context.Context) (*checker.Report, string, error) {
+func (s *Server) current(ctx context.Context) (*session.Report, string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if version := s.stamp(); version != s.version {
-		r := checker.Check(ctx, []string{s.path}, s.opts)
+		r := session.Check(ctx, []string{s.path}, s.opts)
 		if r.Interrupted {
 			return nil, "", ctx.Err()
 		}
@@ -77,7 +77,7 @@ func (s *Server) overview(ctx context.Context, request *struct{ Version string }
 }
 
 // find accepts only the files of the report, so that no request can name another.
-func (s *Server) find(ctx context.Context, file string) (*checker.Process, error) {
+func (s *Server) find(ctx context.Context, file string) (*session.Process, error) {
 	r, _, err := s.current(ctx)
 	if err != nil {
 		return nil, err
@@ -91,7 +91,7 @@ func (s *Server) find(ctx context.Context, file string) (*checker.Process, error
 }
 
 // paths says what has to be read to get a process.
-func (s *Server) paths(p *checker.Process) []string {
+func (s *Server) paths(p *session.Process) []string {
 	if s.opts.Compose {
 		return []string{s.path}
 	}
@@ -110,7 +110,7 @@ func (s *Server) process(ctx context.Context, request *struct{ File string }) (a
 
 type walkRequest struct {
 	File  string
-	Moves []checker.Move
+	Moves []session.Move
 }
 
 type walkView struct {
@@ -121,7 +121,7 @@ type walkView struct {
 }
 
 type choice struct {
-	Move checker.Move `json:"move"`
+	Move session.Move `json:"move"`
 	Step step         `json:"step"`
 }
 
@@ -136,7 +136,7 @@ func (s *Server) walk(ctx context.Context, request *walkRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	subjects, _ := checker.Load(ctx, s.paths(p), s.opts) // the overview shows what is wrong
+	subjects, _ := session.Load(ctx, s.paths(p), s.opts) // the overview shows what is wrong
 	if len(subjects) == 0 {
 		return nil, &refusal{http.StatusNotFound, "the process can no longer be read"}
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
 	"github.com/bpelcheck/bpelcheck/internal/rules/names"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
@@ -72,7 +72,7 @@ var shapes = map[system.Shape]string{
 }
 
 // newDetail reads sources only from within root, unless that is empty.
-func newDetail(p *checker.Process, amount report.Source, root string) *detail {
+func newDetail(p *session.Process, amount report.Source, root string) *detail {
 	if p.Info.Place != nil {
 		p.Info.Place()
 	}

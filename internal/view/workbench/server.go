@@ -16,7 +16,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 )
 
@@ -27,7 +27,7 @@ type Server struct {
 	root string
 	// rules is the file that new rules are saved in. Unless it was named, it need not exist yet.
 	rules string
-	opts  checker.Options
+	opts  session.Options
 	// token keeps out the other users of the machine. It is not kept in a cookie,
 	// which a browser would also send to their servers on other ports.
 	token string
@@ -35,14 +35,14 @@ type Server struct {
 	// mu lets one request at a time check everything, and guards the outcome.
 	mu      sync.Mutex
 	version string
-	report  *checker.Report
+	report  *session.Report
 	// saving is held from the last look at the rules file until it is replaced.
 	saving sync.Mutex
 }
 
 // NewServer returns the workbench for a path. New rules go to the first rules
 // file of opts, or else to bpelcheck.yaml in the folder.
-func NewServer(path string, opts checker.Options) (*Server, error) {
+func NewServer(path string, opts session.Options) (*Server, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -52,10 +52,10 @@ func NewServer(path string, opts checker.Options) (*Server, error) {
 		s.root = filepath.Dir(path)
 	}
 	s.opts.Root, s.opts.Witness = s.root, true
-	if s.rules = checker.RulesFileIn(s.root); len(opts.Rules) > 0 {
+	if s.rules = session.RulesFileIn(s.root); len(opts.Rules) > 0 {
 		s.rules = opts.Rules[0].Path
 	}
-	for _, f := range append([]checker.RulesFile{{Path: s.rules}, {Path: opts.Baseline}}, opts.Rules...) {
+	for _, f := range append([]session.RulesFile{{Path: s.rules}, {Path: opts.Baseline}}, opts.Rules...) {
 		if f.Path != "" && !s.holds(f.Path) {
 			return nil, fmt.Errorf("%s lies outside %s, and the workbench keeps to its folder; serve one that holds both", f.Path, s.root)
 		}

@@ -13,14 +13,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/view/workbench"
 )
 
 var local = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 8377}
 
 func post(t *testing.T, dir, route string, body map[string]any, headers ...string) *httptest.ResponseRecorder {
-	s, err := workbench.NewServer(dir, checker.Options{})
+	s, err := workbench.NewServer(dir, session.Options{})
 	require.NoError(t, err)
 	return ask(t, s, route, body, headers...)
 }
@@ -58,9 +58,9 @@ func TestOnlyItsOwnPageIsAnswered(t *testing.T) {
 
 func TestEveryRouteNeedsTheToken(t *testing.T) {
 	dir := folder(t)
-	s, err := workbench.NewServer(dir, checker.Options{})
+	s, err := workbench.NewServer(dir, session.Options{})
 	require.NoError(t, err)
-	other, err := workbench.NewServer(dir, checker.Options{})
+	other, err := workbench.NewServer(dir, session.Options{})
 	require.NoError(t, err)
 	status := func(method, address string) int {
 		response := httptest.NewRecorder()
@@ -82,12 +82,12 @@ func TestFindsTheRulesThatCheckFinds(t *testing.T) {
 	dir, rules := filepath.Join(top, "orders"), filepath.Join(top, "bpelcheck.yml")
 	require.NoError(t, os.Mkdir(filepath.Join(top, ".git"), 0o700))
 	require.NoError(t, os.Rename(folder(t), dir))
-	text := read(t, filepath.Join(dir, checker.DefaultRules))
-	require.NoError(t, os.Remove(filepath.Join(dir, checker.DefaultRules)))
-	_, err := workbench.NewServer(dir, rulesIn(dir, checker.DefaultRules))
+	text := read(t, filepath.Join(dir, session.DefaultRules))
+	require.NoError(t, os.Remove(filepath.Join(dir, session.DefaultRules)))
+	_, err := workbench.NewServer(dir, rulesIn(dir, session.DefaultRules))
 	require.ErrorIs(t, err, os.ErrNotExist)
 
-	s, err := workbench.NewServer(dir, checker.Options{})
+	s, err := workbench.NewServer(dir, session.Options{})
 	require.NoError(t, err)
 	assert.Contains(t, ask(t, s, "overview", nil).Body.String(), "No rules file was used")
 	require.NoError(t, os.WriteFile(rules, []byte(text), 0o600))
@@ -101,16 +101,16 @@ func TestKeepsToItsFolder(t *testing.T) {
 	assert.NotContains(t, post(t, dir, "overview", nil).Body.String(), "Secret")
 	assert.Equal(t, http.StatusNotFound, post(t, dir, "process", map[string]any{"file": other}).Code)
 
-	rules := filepath.Join(dir, checker.DefaultRules)
+	rules := filepath.Join(dir, session.DefaultRules)
 	require.NoError(t, os.Remove(rules))
-	require.NoError(t, os.Symlink(filepath.Join(outside, checker.DefaultRules), rules))
-	_, err := workbench.NewServer(dir, checker.Options{})
+	require.NoError(t, os.Symlink(filepath.Join(outside, session.DefaultRules), rules))
+	_, err := workbench.NewServer(dir, session.Options{})
 	assert.ErrorContains(t, err, "lies outside")
 }
 
 func TestFirstRuleCreatesTheFile(t *testing.T) {
 	dir := folder(t)
-	rules := filepath.Join(dir, checker.DefaultRules)
+	rules := filepath.Join(dir, session.DefaultRules)
 	require.NoError(t, os.Remove(rules))
 	draft := map[string]any{"file": filepath.Join(dir, "faulty.bpel"), "text": "Bank.Depost Exists", "name": "paid"}
 	var preview struct{ Revision string }

@@ -3,7 +3,7 @@ package workbench
 import (
 	"slices"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
@@ -85,7 +85,7 @@ type step struct {
 // maxText cuts the English of a rule with hundreds of parts.
 const maxText = 1500
 
-func newOverview(r *checker.Report, amount report.Source) *overview {
+func newOverview(r *session.Report, amount report.Source) *overview {
 	o := &overview{Summary: report.Summary(r), Status: r.ExitStatus(), Rules: report.RulesUsed(r), Processes: []row{}}
 	for i, d := range slices.Concat(r.Errors, r.Warnings) {
 		if amount != report.AllSource {
@@ -106,11 +106,11 @@ func newOverview(r *checker.Report, amount report.Source) *overview {
 	return o
 }
 
-func newCell(r *checker.Result) cell {
+func newCell(r *session.Result) cell {
 	return cell{r.Rule, report.Status(r), string(r.Severity), len(r.Findings)}
 }
 
-func newResult(r *checker.Result) result {
+func newResult(r *session.Result) result {
 	view := result{cell: newCell(r), Description: r.Description, English: printable.Short(r.English, maxText), Message: r.Message, Witness: newRun(r.Witness)}
 	view.Assumes = r.Assumes
 	for _, f := range r.Findings {
@@ -132,7 +132,7 @@ func index(a *system.Activity) int {
 	return a.ID
 }
 
-func newRun(r *checker.Run) *run {
+func newRun(r *session.Run) *run {
 	if r == nil {
 		return nil
 	}
@@ -148,7 +148,7 @@ func newRun(r *checker.Run) *run {
 	return view
 }
 
-func newStep(s *checker.Step) step {
+func newStep(s *session.Step) step {
 	view := step{At: index(s.Activity), Arm: -1, Actor: report.Actor(s), Text: s.Text, Matches: s.Matches, Remark: s.Remark}
 	for _, v := range s.Values {
 		view.Values = append(view.Values, [2]string{v.Name, v.Value})

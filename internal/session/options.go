@@ -1,7 +1,7 @@
-// Package checker checks process files against rules files: it finds and reads
+// Package session checks process files against rules files: it finds and reads
 // them, resolves the names in the rules, runs the searches, and says in words
 // what they found. It knows nothing of flags or output formats.
-package checker
+package session
 
 import (
 	"runtime"

@@ -1,4 +1,4 @@
-package checker
+package session
 
 import (
 	"errors"

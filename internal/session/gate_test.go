@@ -1,4 +1,4 @@
-package checker_test
+package session_test
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bpelcheck/bpelcheck/internal/checker"
+	"github.com/bpelcheck/bpelcheck/internal/session"
 )
 
 var shorthand = []struct{ pattern, xml string }{
@@ -31,7 +31,7 @@ type gated struct {
 }
 
 // check writes a process that receives c.go, with its handlers before a |, and checks it.
-func (g gated) check(ctx context.Context, body, rule string, opts checker.Options) *checker.Report {
+func (g gated) check(ctx context.Context, body, rule string, opts session.Options) *session.Report {
 	for _, s := range shorthand {
 		body = regexp.MustCompile(s.pattern).ReplaceAllString(body, s.xml)
 	}
@@ -50,8 +50,8 @@ xmlns:t="urn:t" xmlns:xsd="http://www.w3.org/2001/XMLSchema">
 	if opts.NoBuiltins = rule != ""; rule != "" {
 		rules = "rules: [{name: r, rule: " + rule + "}]"
 	}
-	opts.Rules, opts.AllowUnknownEvents = []checker.RulesFile{{Path: filepath.Join(g.folder, "r.yaml"), Text: []byte(rules)}}, true
-	r := checker.Check(ctx, []string{file}, opts)
+	opts.Rules, opts.AllowUnknownEvents = []session.RulesFile{{Path: filepath.Join(g.folder, "r.yaml"), Text: []byte(rules)}}, true
+	r := session.Check(ctx, []string{file}, opts)
 	require.Empty(g, r.Errors)
 	return r
 }
@@ -86,11 +86,11 @@ func TestBaselineHidesNoNewViolation(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			g := gated{t, t.TempDir()}
 			known := filepath.Join(g.folder, "known.json")
-			g.check(t.Context(), c.before, c.rule, checker.Options{WriteBaseline: known})
+			g.check(t.Context(), c.before, c.rule, session.Options{WriteBaseline: known})
 			for _, reference := range []bool{false, true} {
-				opts := checker.Options{Baseline: known, Reference: reference}
-				assert.Equal(t, checker.ExitClean, g.check(t.Context(), c.harmless, c.rule, opts).ExitStatus(), "harmless")
-				assert.Equal(t, checker.ExitViolated, g.check(t.Context(), c.worse, c.rule, opts).ExitStatus(), "worse")
+				opts := session.Options{Baseline: known, Reference: reference}
+				assert.Equal(t, session.ExitClean, g.check(t.Context(), c.harmless, c.rule, opts).ExitStatus(), "harmless")
+				assert.Equal(t, session.ExitViolated, g.check(t.Context(), c.worse, c.rule, opts).ExitStatus(), "worse")
 			}
 		})
 	}
@@ -101,25 +101,25 @@ func TestBaselineKnowsARuleByWhatItSays(t *testing.T) {
 		before, after string
 		status        int
 	}{
-		{"A IsAbsent", "B Precedes A", checker.ExitViolated},
-		{"B Exists", "C Exists", checker.ExitViolated},
-		{"{ctl: AF B}", "{ctl: AF C}", checker.ExitViolated},
-		{"A IsAbsent, given: $in/n > 9", "A IsAbsent, given: $in/n > 1", checker.ExitViolated},
-		{"B Exists", "A Exists And B Exists", checker.ExitClean},
-		{"B Exists Or C Exists", "C Exists Or B Exists", checker.ExitClean},
+		{"A IsAbsent", "B Precedes A", session.ExitViolated},
+		{"B Exists", "C Exists", session.ExitViolated},
+		{"{ctl: AF B}", "{ctl: AF C}", session.ExitViolated},
+		{"A IsAbsent, given: $in/n > 9", "A IsAbsent, given: $in/n > 1", session.ExitViolated},
+		{"B Exists", "A Exists And B Exists", session.ExitClean},
+		{"B Exists Or C Exists", "C Exists Or B Exists", session.ExitClean},
 	} {
 		g := gated{t, t.TempDir()}
 		known := filepath.Join(g.folder, "known.json")
-		g.check(t.Context(), "A;", c.before, checker.Options{WriteBaseline: known})
-		assert.Equal(t, c.status, g.check(t.Context(), "A;", c.after, checker.Options{Baseline: known}).ExitStatus(), c.after)
+		g.check(t.Context(), "A;", c.before, session.Options{WriteBaseline: known})
+		assert.Equal(t, c.status, g.check(t.Context(), "A;", c.after, session.Options{Baseline: known}).ExitStatus(), c.after)
 	}
 }
 
 func TestNewWayIsTheOneShown(t *testing.T) {
 	g := gated{t, t.TempDir()}
 	known := filepath.Join(g.folder, "known.json")
-	g.check(t.Context(), "if a{A;}", "A Exists", checker.Options{WriteBaseline: known})
-	result := g.check(t.Context(), "if a{if b{B; exit;} A;}", "A Exists", checker.Options{Baseline: known}).Processes[0].Results[0]
+	g.check(t.Context(), "if a{A;}", "A Exists", session.Options{WriteBaseline: known})
+	result := g.check(t.Context(), "if a{if b{B; exit;} A;}", "A Exists", session.Options{Baseline: known}).Processes[0].Results[0]
 	assert.Contains(t, result.Message, "$in/b")
 	assert.Equal(t, "exited", result.Counterexample.Outcome.String())
 }
@@ -128,7 +128,7 @@ func TestInterruptionWritesNoBaseline(t *testing.T) {
 	g := gated{t, t.TempDir()}
 	ctx, cancel := context.WithCancel(t.Context())
 	known := filepath.Join(g.folder, "known.json")
-	r := g.check(ctx, "A;", "A IsAbsent", checker.Options{WriteBaseline: known, Progress: func(checker.Progress) { cancel() }})
+	r := g.check(ctx, "A;", "A IsAbsent", session.Options{WriteBaseline: known, Progress: func(session.Progress) { cancel() }})
 	assert.True(t, r.Interrupted)
 	assert.NoFileExists(t, known)
 }

@@ -1,4 +1,4 @@
-package checker
+package session
 
 import (
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
