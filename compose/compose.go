@@ -45,7 +45,8 @@ func Tree(budget int, e *propols.Expr, leaf func(*propols.Pattern) (*fsa.DFA, er
 	parts := make([]*fsa.DFA, len(e.Args))
 	for i, arg := range e.Args {
 		var err error
-		if parts[i], err = Tree(budget, arg, leaf); err != nil {
+		parts[i], err = Tree(budget, arg, leaf)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -66,7 +66,8 @@ func TestOperationsAgainstAllShortWords(t *testing.T) {
 		require.Len(t, futures, minimal.States(), "no two states may be alike")
 
 		shortest, found := a.Shortest()
-		if require.Equal(t, strings.Contains(accepted, "t"), found); found {
+		require.Equal(t, strings.Contains(accepted, "t"), found)
+		if found {
 			require.Equal(t, fmt.Sprint(words()[strings.Index(accepted, "t")]), fmt.Sprint(shortest))
 		}
 	}

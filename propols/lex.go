@@ -103,7 +103,8 @@ func tokenLength(text string) (length int, closed bool) {
 			return max(length, 1), true
 		}
 		if isQuote(c) {
-			if _, size = unquote(text[length:]); size == 0 {
+			_, size = unquote(text[length:])
+			if size == 0 {
 				return len(text), false
 			}
 		}

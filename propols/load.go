@@ -24,7 +24,8 @@ func Load(path string) (*File, error) {
 	if err != nil || f.Ontology.Value == "" {
 		return f, err
 	}
-	if f.Concepts, err = f.loadOntology(data); err != nil {
+	f.Concepts, err = f.loadOntology(data)
+	if err != nil {
 		return nil, err
 	}
 	return f, nil

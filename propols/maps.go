@@ -178,7 +178,8 @@ func (r *reader) scopeValue(n *node, shape *Pattern) {
 	}
 	delimiter := func(n *node) Event { return r.single(r.chain(n), "a scope") }
 	for key, e := range r.fields(n, "a scope", scopeKeys) {
-		switch shape.Scope = patterns.Scope(slices.Index(scopeKeys, key)); shape.Scope {
+		shape.Scope = patterns.Scope(slices.Index(scopeKeys, key))
+		switch shape.Scope {
 		case patterns.Globally:
 			if e.Value.Kind != yamltree.Null && spelling(e.Value.Text, []string{"true"}) == "" {
 				r.expected(n, forms)

@@ -123,7 +123,8 @@ func (r *reader) instantiate(shape Pattern, p, q operand, pos Pos) *Expr {
 	add := func(kind patterns.Kind, ps, qs [][]Event) {
 		for _, p := range ps {
 			for _, q := range qs {
-				if r.patterns++; r.patterns > MaxPatterns {
+				r.patterns++
+				if r.patterns > MaxPatterns {
 					r.tooMany(pos)
 					return
 				}

@@ -16,7 +16,8 @@ const maxWork = 10 * MaxPatterns
 // Otherwise the caller deletes it from r.open when it is through.
 func (r *owlReader) enter(res *rdf.Resource, at rdf.Property) bool {
 	r.visited[res] = true
-	switch r.work += 1 + len(res.Properties); {
+	r.work += 1 + len(res.Properties)
+	switch {
 	case r.work > maxWork || r.patterns > MaxPatterns:
 		r.work = maxWork + 1
 		r.tooMany(elementPos(at.At))

@@ -47,7 +47,8 @@ func classOf(res *rdf.Resource, choices []string) []string {
 		if usual, ok := synonyms[name]; ok {
 			name = usual
 		}
-		if name = spelling(name, choices); name != "" && !slices.Contains(found, name) {
+		name = spelling(name, choices)
+		if name != "" && !slices.Contains(found, name) {
 			found = append(found, name)
 		}
 	}
@@ -85,7 +86,8 @@ func (r *owlReader) object(p rdf.Property, choices []string) (*rdf.Resource, str
 		return res, classes[0]
 	}
 	written := slices.DeleteFunc(slices.Clone(res.Types), isAnnotation)
-	switch pos = elementPos(res.At); {
+	pos = elementPos(res.At)
+	switch {
 	case len(classes) > 1:
 		r.fail(pos, codeValue, "the individual is both %s", enumerate(classes, "and"))
 	case len(written) == 0:

@@ -40,7 +40,8 @@ func parseOWL(path string, data []byte) (*File, error) {
 		return item
 	})
 	r.rejectUnread()
-	if put(root, "rules", items); len(rules) == 0 && !configures(root) {
+	put(root, "rules", items)
+	if len(rules) == 0 && !configures(root) {
 		r.fail(elementPos(g.Root), codeNoRules, "the file has no rules; expected a ConstraintList whose operands are patterns or operators")
 	}
 	f, err := r.rulesFile(root, func(item *node) *Rule { return rules[item] })
@@ -144,7 +145,8 @@ func (r *owlReader) table(records *node, owner, key string) *node {
 	m := mapNode()
 	for _, item := range records.Items {
 		fields := r.fields(item, owner, []string{"name", key})
-		if r.require(item, owner, fields, "name", key); len(fields) == 2 {
+		r.require(item, owner, fields, "name", key)
+		if len(fields) == 2 {
 			m.Entries = append(m.Entries, yamltree.Entry{Key: fields["name"].Value, Value: fields[key].Value})
 		}
 	}

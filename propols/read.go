@@ -174,7 +174,8 @@ func (r *reader) waiver(n *node) Waiver {
 	}
 	if date := r.text(fields["expires"].Value, "a date"); date.Value != "" {
 		var err error
-		if w.Expires, err = time.Parse(time.DateOnly, date.Value); err != nil {
+		w.Expires, err = time.Parse(time.DateOnly, date.Value)
+		if err != nil {
 			r.fail(date.Pos, codeValue, "%s is no date; write year-month-day, as in 2030-12-31", cite(date.Value))
 		}
 	}

@@ -60,7 +60,8 @@ func (r *reader) body(rule *Rule, n *node) {
 	}
 	before := len(r.mistakes)
 	rule.Expr = r.shallow(r.expr(n))
-	if rule.Name = squeeze(n.Text); n.Kind == yamltree.Map && len(r.mistakes) == before && !r.full() {
+	rule.Name = squeeze(n.Text)
+	if n.Kind == yamltree.Map && len(r.mistakes) == before && !r.full() {
 		rule.Name = rule.Expr.String()
 	}
 }

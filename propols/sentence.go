@@ -54,7 +54,8 @@ func (p *parser) stop() { p.tokens, p.stopped = []token{{}}, true }
 func (p *parser) peek() token { return p.tokens[0] }
 
 func (p *parser) take() token {
-	if p.last = p.tokens[0]; len(p.tokens) > 1 {
+	p.last = p.tokens[0]
+	if len(p.tokens) > 1 {
 		p.tokens = p.tokens[1:]
 	}
 	return p.last
@@ -138,7 +139,8 @@ func (p *parser) expr(op Op) *Expr {
 // nested is expr where it recurses. [reader.shallow] applies the stated limit;
 // this one, which also counts parentheses, guards the stack.
 func (p *parser) nested(op Op) *Expr {
-	if p.depth++; p.depth > 2*MaxDepth {
+	p.depth++
+	if p.depth > 2*MaxDepth {
 		p.tooDeep(p.last.pos)
 		p.stop()
 		return nil
@@ -186,7 +188,8 @@ func (p *parser) pattern() *Expr {
 	if verb.symbol == "RespondsTo" {
 		left, right = right, left
 	}
-	if p.scope(&shape); p.stopped {
+	p.scope(&shape)
+	if p.stopped {
 		return nil
 	}
 	e := p.instantiate(shape, left, right, start.pos.through(p.last.pos))

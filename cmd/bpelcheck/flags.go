@@ -49,7 +49,8 @@ func oneOf(word *string, words ...string) *value {
 // number is a flag that takes a whole number within a range.
 func number(n *int, least, most int) *value {
 	return &value{"N", "", func(text string) (err error) {
-		if *n, err = strconv.Atoi(text); err != nil || *n < least || *n > most {
+		*n, err = strconv.Atoi(text)
+		if err != nil || *n < least || *n > most {
 			if most == math.MaxInt {
 				return fmt.Errorf("it must be a whole number, at least %d", least)
 			}
@@ -99,7 +100,8 @@ func modelFlags(cmd *cobra.Command, opts *session.Options) {
 	bound(&opts.Bounds.Buffer, "max-buffer", "messages in transit on one wire of a composition", defaults.Buffer)
 	f.Var(number(&opts.MaxStates, 0, math.MaxInt), "max-states", "give up a search after so many states")
 	f.Var(&value{"D", "", func(text string) (err error) {
-		if opts.Timeout, err = time.ParseDuration(text); err != nil || opts.Timeout < 0 {
+		opts.Timeout, err = time.ParseDuration(text)
+		if err != nil || opts.Timeout < 0 {
 			return errors.New("write it with a unit, such as 3s or 2m")
 		}
 		return nil

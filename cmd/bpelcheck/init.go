@@ -49,7 +49,8 @@ func newInitCommand() *cobra.Command {
 		case *file == "-":
 			err = emitBytes(cmd, *file, text)
 		default:
-			if err = source.CreateFile(*file, text); err == nil {
+			err = source.CreateFile(*file, text)
+			if err == nil {
 				fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s to %s. Keep those that matter, then run bpelcheck check.\n", printable.Count(count, "rule"), *file)
 			}
 		}

@@ -117,7 +117,8 @@ func (b *Budget) Hold(held int) error {
 
 // Work counts a step to a state of so many bytes.
 func (b *Budget) Work(size int) error {
-	if b.work += size + 16; b.work < pollWork {
+	b.work += size + 16
+	if b.work < pollWork {
 		return nil
 	}
 	return b.poll()

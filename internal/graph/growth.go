@@ -45,7 +45,8 @@ func (g *Growth) Due() bool {
 // Unless at is nil, state to exceeds state from there. It moves the cursor.
 func (g *Growth) Find(last int, key func(int) []byte) (from, to int, at *system.Activity) {
 	g.credit -= comparisonCost * last
-	if from, at = g.exceeded(last, key); at == nil {
+	from, at = g.exceeded(last, key)
+	if at == nil {
 		return 0, 0, nil
 	}
 	for i := 1; i < min(last, earliestPump); i++ {

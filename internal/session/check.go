@@ -144,7 +144,8 @@ func (c *session) infos() []*system.Info {
 // findFiles lists the processes to check, and notes their rules files.
 func (c *session) findFiles() []string {
 	var err error
-	if c.exclude, err = discover.NewExcludes(c.opts.Exclude); err != nil {
+	c.exclude, err = discover.NewExcludes(c.opts.Exclude)
+	if err != nil {
 		c.report.fail("", source.Errorf("", 0, "usage", "%v", err))
 		return nil
 	}

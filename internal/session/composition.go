@@ -26,7 +26,8 @@ func (c *session) compose(ctx context.Context) {
 	u := &unit{file: members[0].file}
 	c.units = append(c.units, u)
 	var model system.Model
-	if model, u.err = c.join(models); u.err == nil {
+	model, u.err = c.join(models)
+	if u.err == nil {
 		u.subject = newSubject(u.file, model)
 		u.subject.members = members
 	}

@@ -171,7 +171,8 @@ func (b *book) governs(file string) bool { return slices.Contains(b.finder.of(fi
 
 // resolve returns where a path that is written in the file leads. None stays none.
 func (b *book) resolve(path string) string {
-	if path = filepath.FromSlash(path); path == "" || filepath.IsAbs(path) {
+	path = filepath.FromSlash(path)
+	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(b.folder, path)
@@ -209,7 +210,8 @@ func (c *session) use(found []*book) {
 			continue
 		}
 		c.report.RulesFiles = append(c.report.RulesFiles, b.Path)
-		if c.report.fail(b.Path, b.err); b.err == nil {
+		c.report.fail(b.Path, b.err)
+		if b.err == nil {
 			c.books = append(c.books, b)
 		}
 	}

@@ -18,7 +18,8 @@ func (r *Rule) parseFormula() error {
 		return nil
 	}
 	var err error
-	if r.Formula, err = ctl.Parse(propols.Straighten(r.CTL.Value)); err != nil {
+	r.Formula, err = ctl.Parse(propols.Straighten(r.CTL.Value))
+	if err != nil {
 		if syntax, ok := errors.AsType[*ctl.Error](err); ok {
 			return r.book.errorf(r.inFormula(syntax.Column, 1), "ctl", "%s", syntax.Message)
 		}

@@ -65,7 +65,8 @@ func (g *gate) admit(s *Subject, r *Result) {
 	for _, f := range r.Findings {
 		f.Fingerprint = baseline.Fingerprint(fromRoot(f.file), r.Rule, f.key, f.part)
 		isKnown := accepted != nil && accepted.accepts(r, f, fromRoot(f.file))
-		if f.Suppression = g.waiver(s, r, f); f.Suppression == nil && (isKnown || g.opts.WriteBaseline != "") {
+		f.Suppression = g.waiver(s, r, f)
+		if f.Suppression == nil && (isKnown || g.opts.WriteBaseline != "") {
 			f.Suppression = &Suppression{Reason: "it is in the baseline"}
 		}
 	}

@@ -36,7 +36,8 @@ func (g gated) check(ctx context.Context, body, rule string, opts session.Option
 		body = regexp.MustCompile(s.pattern).ReplaceAllString(body, s.xml)
 	}
 	handlers, work, ok := strings.Cut(body, "|")
-	if handlers = "<faultHandlers><catchAll><sequence>" + handlers + "</sequence></catchAll></faultHandlers>"; !ok {
+	handlers = "<faultHandlers><catchAll><sequence>" + handlers + "</sequence></catchAll></faultHandlers>"
+	if !ok {
 		handlers, work = "", body
 	}
 	file := filepath.Join(g.folder, "p.bpel")
@@ -47,7 +48,8 @@ xmlns:t="urn:t" xmlns:xsd="http://www.w3.org/2001/XMLSchema">
 <variable name="x" type="xsd:string"/><variable name="y" type="xsd:string"/></variables>`+handlers+`
 <sequence><receive partnerLink="c" operation="go" variable="in" createInstance="yes"/>`+work+`</sequence></process>`), 0o600))
 	rules := "builtins: {uninitialized-variable: error}"
-	if opts.NoBuiltins = rule != ""; rule != "" {
+	opts.NoBuiltins = rule != ""
+	if rule != "" {
 		rules = "rules: [{name: r, rule: " + rule + "}]"
 	}
 	opts.Rules, opts.AllowUnknownEvents = []session.RulesFile{{Path: filepath.Join(g.folder, "r.yaml"), Text: []byte(rules)}}, true

@@ -186,7 +186,8 @@ func (g *gate) write(path string, report *Report) error {
 	}
 	old := &known{path: path, spell: from(filepath.Dir(path))}
 	if !isBlank(path) {
-		if old = readKnown(path); old.err != nil {
+		old = readKnown(path)
+		if old.err != nil {
 			return source.Errorf(path, 0, "baseline", "the file was left as it is, because it cannot be read as a baseline; name another, or delete it first")
 		}
 	}

@@ -29,7 +29,8 @@ func narrate(info *system.Info, t *engine.Trace, m *monitor.Monitor) *Run {
 	add := func(step Step, letter int, request bool) {
 		if m != nil {
 			effect := m.Step(letter, request)
-			if step.Matches, step.Remark = effect.Matches, effect.Remark; effect.Changed {
+			step.Matches, step.Remark = effect.Matches, effect.Remark
+			if effect.Changed {
 				waiting = m.Waiting()
 			}
 		}
@@ -124,7 +125,8 @@ func (b *Binding) tell(f *engine.Finding, withRun bool) (string, *Run) {
 	if run.Outcome == system.Endless && !run.Partial {
 		message += " The run is caught in a loop that it can never leave."
 	}
-	if run.decide(message); !withRun {
+	run.decide(message)
+	if !withRun {
 		return message, nil
 	}
 	return message, run

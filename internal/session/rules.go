@@ -58,7 +58,8 @@ func (b *book) read(f RulesFile, root string) (err error) {
 		if err := confined(root, f.Path); err != nil {
 			return err
 		}
-		if f.Text, err = source.ReadFile(f.Path, source.MaxSize); err != nil {
+		f.Text, err = source.ReadFile(f.Path, source.MaxSize)
+		if err != nil {
 			return err
 		}
 	}

@@ -226,7 +226,8 @@ func quoted(s propols.Selector) string {
 
 func (s *speller) advice(unknown propols.Selector) string {
 	guess := names.NewGuess(unknown.Name)
-	if s.guesses++; s.guesses <= maxSuggestions {
+	s.guesses++
+	if s.guesses <= maxSuggestions {
 		for _, alias := range s.book.Events {
 			guess.Consider(alias.Name, alias.Name)
 		}

@@ -40,7 +40,8 @@ func (c *session) start(ctx context.Context, u *unit) {
 		return
 	}
 	s := u.subject
-	if u.info = s.Model.Info(); !c.judging {
+	u.info = s.Model.Info()
+	if !c.judging {
 		return
 	}
 	u.process = &Process{File: s.File, Name: u.info.Name, Info: u.info, Warnings: u.info.Warnings}
@@ -52,7 +53,8 @@ func (c *session) start(ctx context.Context, u *unit) {
 		return err
 	})
 	for i, b := range s.Rules {
-		if u.rules = append(u.rules, b.Rule); c.isSound(b.Rule) {
+		u.rules = append(u.rules, b.Rule)
+		if c.isSound(b.Rule) {
 			c.searchRule(ctx, &searches, u, i)
 		} else {
 			u.waiting = append(u.waiting, i)

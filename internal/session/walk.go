@@ -62,7 +62,8 @@ func (s *Subject) Walk(ctx context.Context, moves []Move) (walk *Walk, err error
 		if !ok || ctx.Err() != nil {
 			return nil, errors.Join(ErrNoSuchRun, ctx.Err())
 		}
-		if next = w.successors(states); move < 0 {
+		next = w.successors(states)
+		if move < 0 {
 			trace.Outcome, trace.Partial = system.Outcome(endLetter(0)-int(move)), false
 		} else {
 			trace.Steps = append(trace.Steps, system.StepID(move))
@@ -122,7 +123,8 @@ func (w *walker) successors(from []string) map[Move][]string {
 	for i := 0; i < len(queue); i++ {
 		w.state.Load([]byte(queue[i]))
 		moves := w.state.Moves(nil)
-		if w.incomplete = w.incomplete || w.state.Bounded(); len(moves) == 0 {
+		w.incomplete = w.incomplete || w.state.Bounded()
+		if len(moves) == 0 {
 			next[Move(endLetter(w.state.Outcome()))] = nil
 		}
 		for _, m := range moves {

@@ -60,7 +60,8 @@ func (b *builder) element(n *xmlquery.Node, parent *Element, outer *Namespaces) 
 	for c := nextElement(n.FirstChild); c != nil; c = nextElement(c.NextSibling) {
 		count++
 	}
-	if count = min(count, len(b.children)); count > 0 {
+	count = min(count, len(b.children))
+	if count > 0 {
 		e.Children, b.children = b.children[:0:count], b.children[count:]
 	}
 	for c := nextElement(n.FirstChild); c != nil && b.err == nil; c = nextElement(c.NextSibling) {

@@ -118,7 +118,8 @@ func (e *Element) Errorf(code, format string, args ...any) *Diagnostic {
 	d := e.File.Errorf(e.Line, e.Column, 0, code, format, args...)
 	column := 0
 	for i := range d.Source {
-		if column++; column == e.Column {
+		column++
+		if column == e.Column {
 			tag := d.Source[i:]
 			if end := tagEnd(tag, 0); end > 0 {
 				tag = tag[:end]

@@ -65,7 +65,8 @@ func (x *expander) expand(name string, depth int) string {
 			return html.UnescapeString(ref)
 		}
 		text := x.expand(inner, depth+1)
-		if x.spent += len(text); x.spent > maxExpansion {
+		x.spent += len(text)
+		if x.spent > maxExpansion {
 			return ""
 		}
 		return text

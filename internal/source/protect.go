@@ -113,7 +113,8 @@ func protected(text string, kind Output, names ...string) string {
 			return what
 		}
 	}
-	switch text = strings.TrimLeft(text, space); {
+	text = strings.TrimLeft(text, space)
+	switch {
 	case isJSON || xmlReport.MatchString(text):
 		return ""
 	case xmlStart.MatchString(text):

@@ -60,7 +60,8 @@ func scan(f *File, start int, skip []string) (*marks, error) {
 			}
 		}
 		var err error
-		if at, err = s.markup(next); err != nil {
+		at, err = s.markup(next)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -147,7 +148,8 @@ func after(text string, at int, mark string) int {
 // tagEnd returns the offset after the tag that starts at an offset, or -1.
 func tagEnd(text string, at int) int {
 	for at >= 0 && at < len(text) {
-		switch at++; text[at-1] {
+		at++
+		switch text[at-1] {
 		case '>':
 			return at
 		case '"', '\'':
@@ -160,7 +162,8 @@ func tagEnd(text string, at int) int {
 // doctypeEnd is tagEnd for a DOCTYPE, which holds declarations and comments.
 func doctypeEnd(text string, at int) int {
 	for depth := 0; at >= 0 && at < len(text); {
-		switch at++; text[at-1] {
+		at++
+		switch text[at-1] {
 		case '"', '\'':
 			at = after(text, at, text[at-1:at])
 		case '<':
@@ -170,7 +173,8 @@ func doctypeEnd(text string, at int) int {
 				depth++
 			}
 		case '>':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at
 			}
 		}

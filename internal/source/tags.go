@@ -26,7 +26,8 @@ func OpeningTags(path string, data []byte) *Tags {
 	visit = func(e *Element) {
 		for at < len(text) && (line < e.Line || column < e.Column) {
 			r, size := utf8.DecodeRuneInString(text[at:])
-			if at, column = at+size, column+1; r == '\n' {
+			at, column = at+size, column+1
+			if r == '\n' {
 				line, column = line+1, 1
 			}
 		}

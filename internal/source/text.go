@@ -117,7 +117,8 @@ func firstInvalid(s string) int {
 // in proportion to the text before that line.
 func (f *File) Line(n int) string {
 	for line := range strings.SplitSeq(f.Text, "\n") {
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			return line
 		}
 	}

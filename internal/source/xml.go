@@ -52,7 +52,8 @@ func ParseXML(path string, data []byte, opts XMLOptions) (*Element, error) {
 	}
 	decoder := xmlquery.DecoderOptions{Strict: true}
 	if opts.Entities {
-		if decoder.Entity, err = entities(f, marks.doctype); err != nil {
+		decoder.Entity, err = entities(f, marks.doctype)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -93,7 +94,8 @@ func decodeXML(path string, data []byte) (*File, int, error) {
 		}
 		// A declaration that could be read as ASCII is not in UTF-16, whatever it says.
 		if !strings.HasPrefix(name, "utf-") {
-			if f.Text, err = enc.NewDecoder().String(f.Text); err != nil {
+			f.Text, err = enc.NewDecoder().String(f.Text)
+			if err != nil {
 				return nil, 0, Errorf(path, 1, CodeEncoding, "the file is not in the encoding %q that it declares", m[1])
 			}
 		}

@@ -64,7 +64,8 @@ func (g *generator) steer(text string) string {
 }
 
 func (g *generator) activity(depth int) string {
-	if g.budget--; depth <= 0 || g.budget <= 0 {
+	g.budget--
+	if depth <= 0 || g.budget <= 0 {
 		return g.basic()
 	}
 	a, b := g.activity(depth-1), g.activity(depth-1)

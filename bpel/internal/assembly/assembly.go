@@ -157,7 +157,8 @@ func (a *assembler) settle() {
 		}
 		crashes, escapes := min(p.crashes, firstCrash(m)), slices.Concat(p.escapes, m.Catalog().Escaping())
 		slices.Sort(escapes)
-		if escapes = slices.Compact(escapes); crashes == p.crashes && len(escapes) == len(p.escapes) {
+		escapes = slices.Compact(escapes)
+		if crashes == p.crashes && len(escapes) == len(p.escapes) {
 			continue
 		}
 		p.crashes, p.escapes = crashes, escapes

@@ -125,7 +125,8 @@ func violations(t testing.TB, m system.Model, cfg engine.Config) (checks, messag
 	require.NoError(t, err)
 	for i, r := range results {
 		require.NotEqual(t, engine.Undecided, r.Verdict, soundness[i])
-		if bounded = bounded || r.Bounded; r.Verdict == engine.Violated {
+		bounded = bounded || r.Bounded
+		if r.Verdict == engine.Violated {
 			checks += " " + system.CheckNames[soundness[i]]
 		}
 		for _, f := range r.Findings {

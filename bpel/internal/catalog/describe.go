@@ -146,7 +146,8 @@ func (k *keyMaker) key(n *tree.Node, a *system.Activity) string {
 		return key
 	}
 	key := what
-	if k.count[what]++; k.count[what] > 1 {
+	k.count[what]++
+	if k.count[what] > 1 {
 		key += " #" + strconv.Itoa(k.count[what])
 	}
 	k.byPlace[at] = key

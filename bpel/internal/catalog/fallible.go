@@ -30,7 +30,8 @@ func (r *risks) node(n *tree.Node) {
 	}
 	for _, e := range exprs {
 		// A deadline or a count may be no date or no number.
-		if r.expr(e, false); canFail(e) && n.Kind != tree.Assign && !callsOut(n) {
+		r.expr(e, false)
+		if canFail(e) && n.Kind != tree.Assign && !callsOut(n) {
 			r.standard("invalidExpressionValue")
 		}
 	}
@@ -39,7 +40,8 @@ func (r *risks) node(n *tree.Node) {
 	}
 	for _, v := range n.Variables {
 		if init := (risks{unset: r.unset}); v.Init != nil {
-			if init.source(*v.Init, false); len(init.faults) > 0 {
+			init.source(*v.Init, false)
+			if len(init.faults) > 0 {
 				r.standard("scopeInitializationFailure")
 			}
 		}
@@ -65,7 +67,8 @@ func mayLackBranches(n *tree.Node) bool {
 }
 
 func (r *risks) copy(c tree.Copy) {
-	if r.source(c.From, c.Optional); c.Validated {
+	r.source(c.From, c.Optional)
+	if c.Validated {
 		r.standard("invalidVariables")
 	}
 	target := c.ToExpr
@@ -84,10 +87,12 @@ func (r *risks) copy(c tree.Copy) {
 }
 
 func (r *risks) source(from tree.Source, optional bool) {
-	if r.expr(from.Expr, optional); from.Ref == nil {
+	r.expr(from.Expr, optional)
+	if from.Ref == nil {
 		return
 	}
-	if r.expr(from.Ref.Query, optional); optional {
+	r.expr(from.Ref.Query, optional)
+	if optional {
 		return
 	}
 	if from.Ref.Property != "" {

@@ -229,7 +229,8 @@ func (in *injector) early(n *tree.Node) []source {
 		list = append(list, source{tree.Fault{Name: unforeseen}, system.ExpectedFaults})
 	}
 	r := risks{unset: in.unset}
-	if r.node(n); slices.Contains(r.faults, tree.Fault{Name: unforeseen}) {
+	r.node(n)
+	if slices.Contains(r.faults, tree.Fault{Name: unforeseen}) {
 		r.faults = append(r.faults, in.runtimeFaults(cv)...)
 	}
 	return slices.Concat(list, cv.data(abilities(n)), in.unexpected(n, r.faults...))

@@ -92,7 +92,8 @@ func (a *action) value(w world) fact {
 			classes = d.alone(f)
 		}
 	case a.takes == firstNode:
-		if classes = d.first(w.get(a.source)); classes.has(missing) {
+		classes = d.first(w.get(a.source))
+		if classes.has(missing) {
 			classes = classes.minus(noNode).or(d.literals(""))
 		}
 	case a.step != nil:

@@ -17,7 +17,8 @@ var textTests = map[string]func(s, part string) bool{
 }
 
 func relationOf(e *xpath.Expr) (relation string, ok bool) {
-	if relation = e.Text; comparisonWords[relation] != "" {
+	relation = e.Text
+	if comparisonWords[relation] != "" {
 		relation = comparisonWords[relation]
 	}
 	return relation, e.Kind == xpath.Operator && mirrored[relation] != ""

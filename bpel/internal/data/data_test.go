@@ -304,7 +304,8 @@ func TestMostRealConditionsAreReduced(t *testing.T) {
 			tracker := data.New(p)
 			for _, n := range p.Nodes {
 				for _, cond := range catalog.Conditions(n) {
-					if all++; cond.Constant != tree.Unknown || tracker.Reduced(cond) {
+					all++
+					if cond.Constant != tree.Unknown || tracker.Reduced(cond) {
 						reduced++
 					}
 				}

@@ -53,7 +53,8 @@ var numberSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 
 // toNumber is the function number() of XPath 1.0.
 func toNumber(text string) float64 {
-	if text = strings.Trim(text, " \t\r\n"); !numberSyntax().MatchString(text) {
+	text = strings.Trim(text, " \t\r\n")
+	if !numberSyntax().MatchString(text) {
 		return math.NaN()
 	}
 	n, _ := strconv.ParseFloat(text, 64) // one that is too large is infinite
@@ -86,7 +87,8 @@ func newDomain(literals []string, counts bool) *domain {
 		}
 	}
 	slices.Sort(points)
-	if points = slices.Compact(points); counts {
+	points = slices.Compact(points)
+	if counts {
 		points = withIntegers(points)
 	}
 	low := math.Inf(-1)

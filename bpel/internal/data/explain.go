@@ -119,7 +119,8 @@ func (x *explainer) solve(i int) bool {
 		}
 		for _, w := range cases {
 			before := len(x.undo)
-			if x.apply(m, w); x.budget > 0 && x.solve(i+1) {
+			x.apply(m, w)
+			if x.budget > 0 && x.solve(i+1) {
 				return true
 			}
 			x.budget = max(0, x.budget-1)
@@ -230,7 +231,8 @@ func (x *explainer) newValue(m move, c change) *symbol {
 	t, s := c.term, &symbol{fact: c.fact}
 	if source := x.symbols[c.from]; source != nil && !c.from.loose {
 		if alone := t.domain.alone(source.fact); !c.fact.one || alone != "" {
-			if s = source; c.fact.one && !c.from.single {
+			s = source
+			if c.fact.one && !c.from.single {
 				x.narrow(c.from, t.domain.exactly(alone))
 			}
 		}

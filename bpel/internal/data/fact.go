@@ -69,12 +69,14 @@ func (d *domain) withSome(f fact, classes set) (fact, bool) {
 }
 
 func (d *domain) withNone(f fact, classes set) (fact, bool) {
-	if classes = classes.minus(noNode); !f.one {
+	classes = classes.minus(noNode)
+	if !f.one {
 		f.none = f.none.or(classes)
 	}
 	sets := unpack(f.some)
 	for i, s := range sets {
-		if sets[i] = s.minus(classes); sets[i] == "" {
+		sets[i] = s.minus(classes)
+		if sets[i] == "" {
 			return f, false
 		}
 	}

@@ -174,7 +174,8 @@ func (f *formula) junction(w world, value bool, buf []world) []world {
 	for _, a := range f.args {
 		var next []world
 		for _, w := range open {
-			if next = a.ways(w, neutral, next); value != neutral {
+			next = a.ways(w, neutral, next)
+			if value != neutral {
 				buf = a.ways(w, value, buf)
 			}
 		}

@@ -66,7 +66,8 @@ func (l *liveness) solve(p *tree.Process) {
 		if !l.busy[n.ID] && !l.acts(n) {
 			continue
 		}
-		if l.busy[n.ID] = true; n.Parent != nil {
+		l.busy[n.ID] = true
+		if n.Parent != nil {
 			l.busy[n.Parent.ID] = true
 		}
 		f := l.sum(n)

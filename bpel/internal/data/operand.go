@@ -70,7 +70,8 @@ func (r *reader) converted(e *xpath.Expr) (o operand, ok bool) {
 	if !known || len(e.Args) != 1 {
 		return o, false
 	}
-	if o, ok = r.operand(e.Args[0]); !ok {
+	o, ok = r.operand(e.Args[0])
+	if !ok {
 		return o, false
 	}
 	switch {

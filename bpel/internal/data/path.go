@@ -66,7 +66,8 @@ func (r *reader) selects(e *xpath.Expr) (s selection, ok bool) {
 			}
 		}
 	case e.Kind == xpath.Path && len(e.Args) == 1:
-		if s, ok = r.selects(e.Args[0]); ok {
+		s, ok = r.selects(e.Args[0])
+		if ok {
 			return r.descend(s, e.Steps), true
 		}
 	case e.Kind == xpath.Call && slices.Contains([]string{"getVariableData", "getContainerData"}, r.qname(e.Text).Local):
@@ -80,10 +81,12 @@ func (r *reader) variableData(args []*xpath.Expr) (s selection, ok bool) {
 	if len(args) == 0 || len(args) > 3 || slices.ContainsFunc(args, func(a *xpath.Expr) bool { return a.Kind != xpath.String }) {
 		return s, false
 	}
-	if s.variable = r.variable(args[0].Text); s.variable == nil {
+	s.variable = r.variable(args[0].Text)
+	if s.variable == nil {
 		return s, false
 	}
-	if args = args[1:]; len(args) == 2 || len(args) == 1 && !strings.Contains(args[0].Text, "/") {
+	args = args[1:]
+	if len(args) == 2 || len(args) == 1 && !strings.Contains(args[0].Text, "/") {
 		s.part, args = args[0].Text, args[1:]
 	}
 	if len(args) == 0 || strings.TrimSpace(args[0].Text) == "" {
@@ -99,7 +102,8 @@ func (r *reader) query(s selection, text string) (selection, bool) {
 		return s, false
 	}
 	if e.Absolute && len(e.Steps) > 0 {
-		if s.rooted = isName(e.Steps[0]) && len(e.Steps[0].Predicates) == 0; !s.rooted {
+		s.rooted = isName(e.Steps[0]) && len(e.Steps[0].Predicates) == 0
+		if !s.rooted {
 			s.from, s.beyond = s.place, append([]xpath.Step{{Axis: "root"}}, e.Steps...)
 			return s, true
 		}

@@ -36,7 +36,8 @@ func (a *author) flow(left, right statement) statement {
 				return false
 			}
 			var more bool
-			if running[i].pending, more = running[i].next(); !more {
+			running[i].pending, more = running[i].next()
+			if !more {
 				running = slices.Delete(running, i, i+1)
 			}
 		}
@@ -123,7 +124,8 @@ func (m machine) hasRun(invoked []string, ended bool) bool {
 				cursor.Revert()
 			}
 		}
-		if states = next; len(states) == 0 {
+		states = next
+		if len(states) == 0 {
 			return false
 		}
 	}

@@ -29,7 +29,8 @@ func Suspects(p *tree.Process) (suspects []*tree.Variable) {
 			}
 		}
 	}
-	if in.all = setOf(numbers...); in.all != "" {
+	in.all = setOf(numbers...)
+	if in.all != "" {
 		in.visit(p.Root, "")
 	}
 	for i := range in.suspects.all() {

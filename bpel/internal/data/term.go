@@ -193,7 +193,8 @@ func (d *domain) splitAt(classes set) {
 	for _, b := range d.blocks {
 		blocks = append(blocks, b.and(classes), b.minus(classes))
 	}
-	if d.blocks = slices.DeleteFunc(blocks, func(b set) bool { return b == "" }); len(d.blocks) > maxBlocks {
+	d.blocks = slices.DeleteFunc(blocks, func(b set) bool { return b == "" })
+	if len(d.blocks) > maxBlocks {
 		d.blocks = nil
 	}
 }

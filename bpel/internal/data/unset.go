@@ -33,7 +33,8 @@ func (list *accesses) read(e *tree.Expr, except *tree.Variable) {
 
 func (list *accesses) copy(c tree.Copy) {
 	if !c.Optional {
-		if list.read(c.From.Expr, nil); c.From.Ref != nil {
+		list.read(c.From.Expr, nil)
+		if c.From.Ref != nil {
 			*list = append(*list, access{variable: c.From.Ref.Variable})
 		}
 	}
@@ -66,7 +67,8 @@ func ownAccesses(n *tree.Node) (list accesses) {
 	for _, ref := range n.Reads {
 		list = append(list, access{variable: ref.Variable})
 	}
-	if list.read(n.Cond, nil); n.Kind != tree.OnAlarm {
+	list.read(n.Cond, nil)
+	if n.Kind != tree.OnAlarm {
 		for _, e := range catalog.Evaluates(n) {
 			list.read(e, nil)
 		}
@@ -151,7 +153,8 @@ func (u *unsetPlan) Writers() []*tree.Node {
 }
 
 func (u *unsetPlan) Write(env store.Env, n *tree.Node, way int) {
-	if u.plan.Write(env, n, way); u.uses[n].writes(u.variable) {
+	u.plan.Write(env, n, way)
+	if u.uses[n].writes(u.variable) {
 		env.Set(u.home, u.plan.Cells(u.home), 1)
 	}
 }

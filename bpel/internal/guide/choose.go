@@ -38,7 +38,8 @@ func (l *lifter) options() (moves []system.Move, done bool) {
 		l.begin(l.next + 1)
 	}
 	l.isScripted = false
-	if moves = l.free(now); moves != nil {
+	moves = l.free(now)
+	if moves != nil {
 		return moves, false
 	}
 	if t := l.task(); t != nil && t.member == nil {
@@ -50,12 +51,14 @@ func (l *lifter) options() (moves []system.Move, done bool) {
 	if l.task() == nil && l.partial {
 		return nil, true
 	}
-	if moves = l.free(lastResort); moves != nil {
+	moves = l.free(lastResort)
+	if moves != nil {
 		return moves, false
 	}
 	// A thread that waits for a dead link is not woken.
 	l.log.Woken = l.state.Threads()
-	if moves = l.free(lastResort); moves != nil {
+	moves = l.free(lastResort)
+	if moves != nil {
 		return moves, false
 	}
 	return nil, l.task() == nil && l.state.Outcome() == l.outcome && len(l.state.Moves(nil)) == 0
@@ -70,7 +73,8 @@ func (l *lifter) scripted(t *task, moves []system.Move) []system.Move {
 			return first
 		}
 	}
-	if l.isScripted = true; l.next == l.lap {
+	l.isScripted = true
+	if l.next == l.lap {
 		l.lapAt = len(l.steps)
 	}
 	return moves

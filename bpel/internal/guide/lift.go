@@ -99,10 +99,12 @@ func Lift(cut *slice.Slice, small, whole *machine.Machine, moves []system.Move, 
 		if done {
 			return l.walk(l.lapAt), nil
 		}
-		if options = l.branch(options); options == nil {
+		options = l.branch(options)
+		if options == nil {
 			break
 		}
-		if l.take(options[0]); l.isScripted {
+		l.take(options[0])
+		if l.isScripted {
 			l.begin(l.next + 1)
 		}
 	}
@@ -118,10 +120,12 @@ func (l *lifter) task() *task {
 
 // begin turns to a task.
 func (l *lifter) begin(i int) {
-	if l.next = i; i == l.lap {
+	l.next = i
+	if i == l.lap {
 		l.lapAt = len(l.steps)
 	}
-	if l.aim(); l.route != nil {
+	l.aim()
+	if l.route != nil {
 		l.state.Focus(l.task().at)
 		l.log.Woken = append(l.log.Woken, l.state.ThreadsIn(l.task().at)...)
 	}
@@ -154,7 +158,8 @@ func (l *lifter) branch(moves []system.Move) []system.Move {
 	l.state.Back(c.mark)
 	l.undone += len(l.steps) - c.steps
 	l.next, l.lapAt, l.steps, l.isScripted, moves = c.next, c.lapAt, l.steps[:c.steps], c.isScripted, c.moves
-	if c.moves = moves[1:]; len(c.moves) == 0 {
+	c.moves = moves[1:]
+	if len(c.moves) == 0 {
 		l.choices = l.choices[:len(l.choices)-1]
 	}
 	l.aim()

@@ -59,7 +59,8 @@ func Occurring(m *machine.Machine, wanted []system.StepID) []system.StepID {
 	start := s.state.Mark()
 	for idle := 0; idle < patience(nodes) && s.unseen[0] > 0; idle++ {
 		before := len(s.found)
-		if s.run(); len(s.found) > before {
+		s.run()
+		if len(s.found) > before {
 			idle = -1
 		}
 		s.state.Back(start)
@@ -77,7 +78,8 @@ func (s *scout) run() {
 		ready, s.log.Woken = append(ready, s.log.Woken...), s.log.Woken[:0]
 		from := &ready
 		if len(ready) == 0 {
-			if from = &held; len(held) == 0 {
+			from = &held
+			if len(held) == 0 {
 				return
 			}
 			last := len(held) - 1
@@ -118,7 +120,8 @@ func (s *scout) choose(t machine.Thread) (best system.Move, choice machine.Choic
 	for _, m := range s.buf {
 		c := s.state.Describe(m)
 		if weight := s.weigh(c); weight > 0 {
-			if total += weight; s.random.Float64()*total < weight {
+			total += weight
+			if s.random.Float64()*total < weight {
 				best, choice, ok = m, c, true
 			}
 		}

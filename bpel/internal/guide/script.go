@@ -53,7 +53,8 @@ func writeScript(cut *slice.Slice, small, whole *machine.Machine, moves []system
 			s.tasks = append(s.tasks, task{Choice: c, frozen: frozen})
 		}
 	}
-	if s.outcome = state.Outcome(); loop >= 0 {
+	s.outcome = state.Outcome()
+	if loop >= 0 {
 		s.outcome = system.Endless
 	}
 	s.partial = len(state.Moves(nil)) > 0
@@ -73,14 +74,16 @@ func (s *script) addEnding(cut *slice.Slice, c machine.Choice, frozen []machine.
 	case c.Ends.Exits:
 		goal = slice.Exit
 	case len(c.Ends.Faults) > 0:
-		if goal = c.Ends.Faults[0]; !c.Node.Outline.Raises(goal) {
+		goal = c.Ends.Faults[0]
+		if !c.Node.Outline.Raises(goal) {
 			goal = tree.Current
 		}
 	}
 	for _, m := range members {
 		switch {
 		case goal != slice.Complete && cut.Meets(m, goal):
-			if add(m, goal); c.Ends.ExitsLate {
+			add(m, goal)
+			if c.Ends.ExitsLate {
 				return append(slices.Clip(frozen), c.Sibling(m))
 			}
 			return frozen

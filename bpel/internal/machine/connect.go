@@ -140,7 +140,8 @@ type requestKey struct {
 
 func (b *builder) connectRequest(u *unit, known map[requestKey]slot) {
 	key := requestKey{RequestKey: catalog.KeyOf(u.node.Message)}
-	if key.owner = enclosing(u.context(), b.Catalog.Owner(key.RequestKey)); key.owner == nil || key.owner.kind != tree.Scope {
+	key.owner = enclosing(u.context(), b.Catalog.Owner(key.RequestKey))
+	if key.owner == nil || key.owner.kind != tree.Scope {
 		key.owner = b.units[0]
 	}
 	if known[key] == 0 {

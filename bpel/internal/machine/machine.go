@@ -242,7 +242,8 @@ func (u *unit) context() *unit {
 	if u.kind != tree.OnMessage || u.parent.kind != tree.Scope {
 		return u
 	}
-	if u = u.children[0]; u.kind == round {
+	u = u.children[0]
+	if u.kind == round {
 		return u.children[0]
 	}
 	return u

@@ -131,7 +131,8 @@ func (s *State) split(l list, target *tree.Node) (chosen, rest list) {
 			in = append(in, r)
 		case u.node.Contains(target) && u.undo.kind == tree.Compensate:
 			a, b := r, r
-			if a.inner, b.inner = s.split(r.inner, target); a.inner != 0 {
+			a.inner, b.inner = s.split(r.inner, target)
+			if a.inner != 0 {
 				in = append(in, a)
 			}
 			if b.inner != 0 {

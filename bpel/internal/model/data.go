@@ -137,7 +137,8 @@ func (m *Model) withWriters(cut *slice.Slice, request slice.Request, opts system
 			return cut, plan
 		}
 		tested := len(cut.Conditions)
-		if cut = cut.Cut(request); len(cut.Conditions) == tested {
+		cut = cut.Cut(request)
+		if len(cut.Conditions) == tested {
 			return cut, plan
 		}
 	}

@@ -56,7 +56,8 @@ func (p *process) walk(moves []system.Move, loop int) (*guide.Walk, error) {
 	// not found its way through the rest. That is left open, and listed as assumed.
 	cfg := whole.Config
 	cfg.Plan = p.Plan
-	if whole, err = machine.New(cfg); err != nil {
+	whole, err = machine.New(cfg)
+	if err != nil {
 		return nil, err
 	}
 	return guide.Lift(p.cut, p.Machine, whole, moves, loop)

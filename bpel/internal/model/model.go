@@ -150,7 +150,8 @@ func (m *Model) Occurring(opts system.Options) (some, none []system.StepID) {
 			open = append(open, s)
 		}
 	}
-	if opts.Watch = nil; len(open) == 0 {
+	opts.Watch = nil
+	if len(open) == 0 {
 		return nil, none
 	}
 	if whole, err := m.whole(opts); err == nil {

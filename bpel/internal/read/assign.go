@@ -43,7 +43,8 @@ func (r *reader) copy(n *tree.Node, e *source.Element) {
 	c := tree.Copy{From: r.from(e.Child("from")), Optional: isOptional(e) || isOptional(r.root), Renames: yes(e, "keepSrcElementName")}
 	n.Clobbers = n.Clobbers || r.hasSideEffects(e.Child("from"), c.From.Expr)
 	to := e.Child("to")
-	if c.To = r.ref(to); c.To == nil && to != nil && attr(to, "partnerLink") == "" {
+	c.To = r.ref(to)
+	if c.To == nil && to != nil && attr(to, "partnerLink") == "" {
 		c.ToExpr = cmp.Or(r.content(to), r.text(to, to.Attr("expression")))
 	}
 	switch {

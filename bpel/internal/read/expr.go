@@ -59,7 +59,8 @@ func (r *reader) content(e *source.Element) *tree.Expr {
 
 // text reads an expression written in or on e, or returns nil if it is blank.
 func (r *reader) text(e *source.Element, text string) *tree.Expr {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return nil
 	}
 	language := r.language(e)
@@ -93,7 +94,8 @@ func constant(text string) tree.Truth {
 	text = strings.TrimSpace(text)
 	if name, rest, ok := strings.Cut(text, "("); ok && strings.HasSuffix(rest, ")") {
 		argument := strings.TrimSpace(strings.TrimSuffix(rest, ")"))
-		switch name = strings.TrimPrefix(strings.TrimSpace(name), "fn:"); {
+		name = strings.TrimPrefix(strings.TrimSpace(name), "fn:")
+		switch {
 		case argument == "" && (name == "true" || name == "false"):
 			return truth(name == "true")
 		case name == "" || name == "boolean":
@@ -169,7 +171,8 @@ func (r *reader) findVariables(x *tree.Expr) {
 			continue
 		}
 		var literal string
-		if literal, rest, _ = strings.Cut(rest, mark); takesVariable(before) {
+		literal, rest, _ = strings.Cut(rest, mark)
+		if takesVariable(before) {
 			note(literal)
 		}
 	}

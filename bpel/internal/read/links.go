@@ -101,7 +101,8 @@ func (r *reader) withLinks(n *tree.Node, e *source.Element, ends []*source.Eleme
 			onError.Writes = append(onError.Writes, r.tibcoFaultVariables(end)...)
 			l.Source, onError.Sources = onError, append(onError.Sources, l)
 		default:
-			if l.Otherwise = r.isOtherwiseLink(l, end); !l.Otherwise {
+			l.Otherwise = r.isOtherwiseLink(l, end)
+			if !l.Otherwise {
 				l.Cond = r.expression(end, "transitionCondition")
 			}
 			l.Source, n.Sources = n, append(n.Sources, l)

@@ -72,7 +72,8 @@ func (n *names) copyNames() *names {
 func (r *reader) subprocessFile(name tree.QName) *source.Element {
 	root, known := r.files[name]
 	if !known {
-		if root = r.subprocessAmong(r.library.Beside(".sbpel"), name); root == nil {
+		root = r.subprocessAmong(r.library.Beside(".sbpel"), name)
+		if root == nil {
 			root = r.subprocessAmong(r.library.InProject(".sbpel"), name)
 		}
 		r.files[name] = root

@@ -112,14 +112,16 @@ func findCycle(nodes []*tree.Node) []*tree.Link {
 	path := []order{{later: startOf(nodes[0])}}
 	for len(path) > 0 {
 		at := path[len(path)-1].later
-		if onPath[at] = taken[at] < len(after[at]); !onPath[at] {
+		onPath[at] = taken[at] < len(after[at])
+		if !onPath[at] {
 			path = path[:len(path)-1]
 			continue
 		}
 		next := after[at][taken[at]]
 		taken[at]++
 		onPath[at] = true
-		if path = append(path, next); onPath[next.later] {
+		path = append(path, next)
+		if onPath[next.later] {
 			first := slices.IndexFunc(path, func(o order) bool { return o.later == next.later })
 			return linksOf(path[first+1:])
 		}

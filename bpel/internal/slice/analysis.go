@@ -167,7 +167,8 @@ func (a *Analysis) Steering() (count, parallel int) {
 		case !a.of(n).expands():
 			i = n.End - 1
 		case a.steers(n.Cond):
-			if count++; a.catalog.Of(n).Concurrent {
+			count++
+			if a.catalog.Of(n).Concurrent {
 				parallel++
 			}
 		}

@@ -150,7 +150,8 @@ func (w *analyser) compensate(n *tree.Node) tree.Ends {
 
 func (w *analyser) choice(n *tree.Node) (e tree.Ends) {
 	for _, arm := range n.Children {
-		if e = e.Or(w.reach(arm)); arm.Cond != nil && w.Truth(arm.Cond) == tree.True {
+		e = e.Or(w.reach(arm))
+		if arm.Cond != nil && w.Truth(arm.Cond) == tree.True {
 			break
 		}
 	}
@@ -183,7 +184,8 @@ func (w *analyser) loop(n *tree.Node) (e tree.Ends) {
 		test.Completes = truth != tree.False
 		e = w.reach(n.Children[0]).Then(test)
 	} else {
-		if e = test; truth != tree.False {
+		e = test
+		if truth != tree.False {
 			e = e.Or(w.reach(n.Children[0]))
 		}
 		e.Completes = truth != tree.True

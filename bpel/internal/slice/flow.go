@@ -9,7 +9,8 @@ import (
 
 func (c *cutter) flow(n *tree.Node) (children []*tree.Node, links []*tree.Link) {
 	if c.shrinks(n) {
-		if children, links = c.shrunk(n); children != nil {
+		children, links = c.shrunk(n)
+		if children != nil {
 			return children, links
 		}
 	}
@@ -74,11 +75,13 @@ func (c *cutter) merged(branches []*tree.Node) (summaries []*tree.Node) {
 		late := c.hopeful.of(branches[i]).inner
 		summaries = append(summaries, c.summary(late, branches[i]))
 		branches = slices.Delete(branches, i, i+1)
-		if e = c.beside(branches); len(e.Or(late).Faults) == len(e.Faults) {
+		e = c.beside(branches)
+		if len(e.Or(late).Faults) == len(e.Faults) {
 			break
 		}
 	}
-	if e.ExitsLate = false; len(branches) > 0 {
+	e.ExitsLate = false
+	if len(branches) > 0 {
 		summaries = append(summaries, c.summary(e, branches...))
 	}
 	return summaries
@@ -145,7 +148,8 @@ func (c *cutter) shrunk(n *tree.Node) (children []*tree.Node, links []*tree.Link
 			}
 		}
 	}
-	if children = append(children, c.merged(rest)...); children == nil {
+	children = append(children, c.merged(rest)...)
+	if children == nil {
 		children = []*tree.Node{c.summary(completes, n.Children[0])}
 	}
 	return children, s.rewire(copies)

@@ -41,7 +41,8 @@ func (w *analyser) surveyLinks(n *tree.Node) {
 	for _, l := range n.Links {
 		w.sure[l.Target] = true
 	}
-	if w.of(n).simple = !fixed; plain {
+	w.of(n).simple = !fixed
+	if plain {
 		w.of(n).plain = w.graphOf(n)
 	}
 }
@@ -90,14 +91,16 @@ func (w *analyser) graphOf(n *tree.Node) *linkGraph {
 	}
 	waiting := make([]int, size)
 	for i := range size {
-		if waiting[i] = len(g.in[i]); waiting[i] == 0 {
+		waiting[i] = len(g.in[i])
+		if waiting[i] == 0 {
 			g.order, g.always[i] = append(g.order, int32(i)), true
 		}
 	}
 	for i := 0; i < len(g.order); i++ {
 		for _, a := range g.out[g.order[i]] {
 			g.always[a.other] = g.always[a.other] || g.always[g.order[i]] && a.truth == tree.True
-			if waiting[a.other]--; waiting[a.other] == 0 {
+			waiting[a.other]--
+			if waiting[a.other] == 0 {
 				g.order = append(g.order, a.other)
 			}
 		}

@@ -93,7 +93,8 @@ func (p Leg) toward(n *tree.Node) Leg {
 	case n == p.next:
 		leg.Goal = p.then
 	case n == p.catch:
-		if leg.Goal = p.Goal; p.Goal == Commit {
+		leg.Goal = p.Goal
+		if p.Goal == Commit {
 			leg.Goal, leg.Committed = Exit, true
 		} else if p.Goal == p.then {
 			leg.Goal = tree.Current

@@ -36,7 +36,8 @@ func (g *linkGraph) shrink(stays []bool) *shrinking {
 				reaches[i] = many
 			}
 		}
-		if stays[i] = stays[i] || reaches[i] == many && s.forces[i] != none && !g.always[i]; stays[i] {
+		stays[i] = stays[i] || reaches[i] == many && s.forces[i] != none && !g.always[i]
+		if stays[i] {
 			reaches[i], s.forces[i] = i, i
 		}
 	}
@@ -99,7 +100,8 @@ func (s *shrinking) rewire(copies []*tree.Node) (links []*tree.Link) {
 				join.Args = append(join.Args, &tree.Join{Op: tree.JoinAnd, Args: []*tree.Join{ran, unknown}})
 			}
 		}
-		if target.Join = join; s.always[t] {
+		target.Join = join
+		if s.always[t] {
 			target.Join = &tree.Join{Op: tree.JoinAnd}
 		} else if free {
 			join.Args = append(join.Args, unknown)

@@ -73,7 +73,8 @@ func (w *analyser) shapeOf(n *tree.Node) int32 {
 			}
 		}
 	}
-	if w.key = key; w.shapes[string(key)] == 0 {
+	w.key = key
+	if w.shapes[string(key)] == 0 {
 		w.shapes[string(key)] = int32(len(w.shapes) + 2)
 	}
 	return w.shapes[string(key)]

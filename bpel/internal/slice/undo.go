@@ -43,7 +43,8 @@ func (w *analyser) offers(n *tree.Node) (e tree.Ends) {
 	}
 	children := n.Children
 	if n.Kind == tree.Scope {
-		if children = children[:1]; !w.hopeful.of(children[0]).inner.Completes {
+		children = children[:1]
+		if !w.hopeful.of(children[0]).inner.Completes {
 			return e
 		}
 		if h := catalog.Handler(n, tree.CompensationHandler); h != nil {
@@ -79,7 +80,8 @@ func (c *cutter) fewUndoers(groups [][]*tree.Node) (list []*tree.Node) {
 	var dedicated *tree.Node
 	for _, group := range groups {
 		few := c.few(group)
-		if list = append(list, few...); dedicated == nil && len(few) == twinsKept {
+		list = append(list, few...)
+		if dedicated == nil && len(few) == twinsKept {
 			dedicated = few[0]
 		}
 	}

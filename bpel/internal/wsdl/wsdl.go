@@ -125,7 +125,8 @@ func QName(e *source.Element, attr string) tree.QName { return Resolve(e, e.Attr
 // Resolve resolves a qualified name written in e. A prefix that is not declared
 // stands for itself, so that equal spellings still give equal names.
 func Resolve(e *source.Element, name string) tree.QName {
-	if name = strings.TrimSpace(name); name == "" {
+	name = strings.TrimSpace(name)
+	if name == "" {
 		return tree.QName{}
 	}
 	space, local, ok := e.Resolve(name)

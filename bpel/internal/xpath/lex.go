@@ -32,7 +32,8 @@ func split(text string) (tokens []token, err error) {
 			return nil, fmt.Errorf("it has more than %d words and signs", maxTokens)
 		}
 		var t token
-		if t, text, err = scan(text); err != nil {
+		t, text, err = scan(text)
+		if err != nil {
 			return nil, err
 		}
 		tokens = append(tokens, t)

@@ -45,7 +45,8 @@ func (p *parser) take(s string) bool {
 }
 
 func (p *parser) fail(err error) {
-	if p.tokens = nil; p.err == nil {
+	p.tokens = nil
+	if p.err == nil {
 		p.err = err
 	}
 }
@@ -64,7 +65,8 @@ func (p *parser) close(bracket string) {
 }
 
 func (p *parser) expr() *Expr {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.fail(fmt.Errorf("it is nested more than %d deep", maxDepth))
 	}
 	defer func() { p.depth-- }()
@@ -100,11 +102,13 @@ func (p *parser) path() *Expr {
 	case start != nil && !p.at(0, "[") && !p.at(0, "/") && !p.at(0, "//"):
 		return start
 	case start != nil:
-		if e.Args = []*Expr{start}; p.at(0, "[") {
+		e.Args = []*Expr{start}
+		if p.at(0, "[") {
 			e.Steps = []Step{{"self", "node()", p.predicates()}}
 		}
 	case p.at(0, "/") || p.at(0, "//"):
-		if e.Absolute = true; p.at(0, "/") && p.peek(1).kind == end {
+		e.Absolute = true
+		if p.at(0, "/") && p.peek(1).kind == end {
 			p.next()
 		}
 	default:
@@ -163,7 +167,8 @@ func (p *parser) step() Step {
 	if p.peek(0).kind != word && !p.at(0, "*") {
 		p.want("a value or a name")
 	}
-	if s.Test = p.next().text; slices.Contains(nodeTypes, s.Test) && p.take("(") {
+	s.Test = p.next().text
+	if slices.Contains(nodeTypes, s.Test) && p.take("(") {
 		p.close(")")
 		s.Test += "()"
 	}

@@ -111,7 +111,8 @@ func (a *aside) note(s *state, p *port, space *graph.Space, id int32) bool {
 		if err != nil {
 			return false
 		}
-		if a.runs[step] = run; a.any == nil {
+		a.runs[step] = run
+		if a.any == nil {
 			a.any = run
 		}
 	}

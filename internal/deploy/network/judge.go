@@ -95,7 +95,8 @@ func (j judge) hasRival(steps []system.StepID) bool {
 	}
 	h := hold{state: j.state, rivals: steps, frozen: []int32{j.self.seat}}
 	for _, i := range slices.Backward(j.instances) { // children before their parents
-		switch h.self = i; {
+		h.self = i
+		switch {
 		case i == j.self:
 		case !j.whole || !j.within(j.self.seat, i.seat):
 			if able(i) {

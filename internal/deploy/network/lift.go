@@ -77,11 +77,13 @@ func (c *composed) follow(moves []system.Move, loop int, run *system.Run) (owner
 		if last := l.machine.finish(l.end); last != l.end {
 			l.moves, l.end, owners = append(l.moves, l.end.moves[0]), last, append(owners, l)
 		}
-		if s.Apply(m); l.end.ended() {
+		s.Apply(m)
+		if l.end.ended() {
 			delete(current, m.Who)
 		}
 	}
-	if run.Outcome = s.Outcome(); s.cut {
+	run.Outcome = s.Outcome()
+	if s.cut {
 		run.Assumed = append(run.Assumed, "a partner beyond the bound on instances or messages answers as it is expected to")
 	}
 	return owners, lives, lap
@@ -140,7 +142,8 @@ func (x *machine) anchors(s system.StepID) bool {
 // merge adds the steps that the instance's next move stands for.
 func (l *life) merge(run *system.Run) error {
 	step := l.moves[l.made].Step
-	if l.made++; l.machine.anchors(step) {
+	l.made++
+	if l.machine.anchors(step) {
 		at := l.nextAnchor()
 		if at == len(l.run.Steps) || l.run.Steps[at] != step {
 			return errors.New("the run of " + l.machine.info.Name + " does not follow its path")

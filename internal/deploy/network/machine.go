@@ -48,14 +48,16 @@ func (c *composed) newMachine(m *member, watch [][]system.StepID) *machine {
 		}
 	}
 	slices.Sort(x.opts.Watch)
-	if x.opts.Watch = slices.Compact(x.opts.Watch); x.opts.Part >= m.parts(x.opts) {
+	x.opts.Watch = slices.Compact(x.opts.Watch)
+	if x.opts.Part >= m.parts(x.opts) {
 		x.opts.Check, x.opts.Part = system.NoCheck, 0
 	}
 	return x
 }
 
 func (x *machine) compile() (err error) {
-	if x.sys, err = x.Model.System(x.opts); err == nil {
+	x.sys, err = x.Model.System(x.opts)
+	if err == nil {
 		x.cursor = x.sys.Start()
 		x.intern()
 	}

@@ -50,7 +50,8 @@ func (s *state) Moves(buf []system.Move) []system.Move {
 			buf = append(buf, system.Move{Who: i.seat, Arg: int32(declining)})
 		}
 	}
-	if s.bounded = s.bounded || len(s.stalled) > 0; len(buf) == before {
+	s.bounded = s.bounded || len(s.stalled) > 0
+	if len(buf) == before {
 		buf = append(buf, s.stalled...)
 	}
 	if len(buf) == before && s.cut {
@@ -272,7 +273,8 @@ func (s *state) vacancy(sender int32, p *port) (id int32, number int) {
 		}
 	}
 	for ; number < limit; number++ {
-		if id = s.seat(seatKey{sender, p, number}); !isTaken(id) {
+		id = s.seat(seatKey{sender, p, number})
+		if !isTaken(id) {
 			return id, number
 		}
 	}

@@ -38,7 +38,8 @@ func (n *Network) parts(opts system.Options) []part {
 	}
 	own := make([]int, len(n.members))
 	for i, m := range n.members {
-		if own[i] = m.parts(opts); isJoint(opts.Check) {
+		own[i] = m.parts(opts)
+		if isJoint(opts.Check) {
 			own[i] = max(own[i], 1)
 		}
 	}
@@ -71,7 +72,8 @@ func (n *Network) Occurring(opts system.Options) (some, none []system.StepID) {
 	for i, watch := range n.split(opts.Watch) {
 		m, own := n.members[i], opts
 		prover, ok := m.Model.(system.Prover)
-		if own.Watch = watch; !ok || len(watch) == 0 {
+		own.Watch = watch
+		if !ok || len(watch) == 0 {
 			continue
 		}
 		_, never := prover.Occurring(own)
@@ -99,7 +101,8 @@ func (n *Network) walk(sys system.System, watch []system.StepID) []system.StepID
 	w.ominous = make([]bool, len(n.info.Steps))
 	for idle := 0; idle < patience && !w.covers(watch); idle++ {
 		before := len(w.seen)
-		if w.walk(sys.Start()); len(w.seen) > before {
+		w.walk(sys.Start())
+		if len(w.seen) > before {
 			idle = -1
 		}
 	}
@@ -131,7 +134,8 @@ func (w *walker) walk(s system.State) {
 	w.walks++
 	lastBranch := map[int32]system.StepID{}
 	for range 4 * len(w.steps) {
-		if moves = s.Moves(moves[:0]); len(moves) == 0 {
+		moves = s.Moves(moves[:0])
+		if len(moves) == 0 {
 			return
 		}
 		best, bestScore := moves[0], -1.0
@@ -140,7 +144,8 @@ func (w *walker) walk(s system.State) {
 				best, bestScore = m, score
 			}
 		}
-		if w.taken[best.Step]++; w.taken[best.Step] == 1 {
+		w.taken[best.Step]++
+		if w.taken[best.Step] == 1 {
 			w.seen = append(w.seen, best.Step)
 		}
 		if step := &w.steps[best.Step]; step.Kind == system.Branch {

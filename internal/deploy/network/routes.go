@@ -9,7 +9,8 @@ import (
 // findRoutes decides for every port which instances its messages are for.
 func (n *Network) findRoutes() {
 	for _, p := range n.ports {
-		if p.route = toAny; p.isCallback() {
+		p.route = toAny
+		if p.isCallback() {
 			p.route = toAncestor
 		}
 	}

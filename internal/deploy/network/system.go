@@ -75,7 +75,8 @@ func (c *composed) build(first []*member) error {
 		}
 		x := c.newMachine(m, watch)
 		err := x.compile()
-		if accepted = accepted || err == nil; err != nil && x.opts.Given != "" {
+		accepted = accepted || err == nil
+		if err != nil && x.opts.Given != "" {
 			refused, x.opts.Given = err, ""
 			err = x.compile()
 		}

@@ -30,7 +30,8 @@ func (f *finder) readDescriptors() {
 		near := map[string][]*Process{}
 		for _, p := range f.processes {
 			if path := f.locate(p, d); path != "" {
-				if near[path] = append(near[path], p); len(near[path]) == 1 {
+				near[path] = append(near[path], p)
+				if len(near[path]) == 1 {
 					paths = append(paths, path)
 				}
 			}
@@ -91,7 +92,8 @@ func (f *finder) readComposite(root *source.Element, near []*Process) {
 		if implementation := c.Child("implementation.bpel"); implementation != nil {
 			p = processAt(implementation, "src", near)
 		}
-		if components[c.Attr("name")] = p; p != nil {
+		components[c.Attr("name")] = p
+		if p != nil {
 			f.homes[p] = append(f.homes[p], root.Attr("name"))
 		}
 	}

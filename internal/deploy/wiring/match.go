@@ -106,7 +106,8 @@ func (f *finder) matchNames() {
 			offered := f.where(func(c *Link) bool { return c.owner == p && len(c.Receives) > 0 })
 			found = append(found, prefer(prefer(offered, func(c *Link) bool { return c.Name == l.Service }), func(c *Link) bool { return takesAny(c, l) })...)
 		}
-		if f.choose(l, "process reference", found); len(found) == 0 {
+		f.choose(l, "process reference", found)
+		if len(found) == 0 {
 			f.connect(l, "")
 		}
 	}

@@ -42,7 +42,8 @@ func (k *Keys) number() {
 		if own := (within{a.File, a.Key}); written[own] == "" {
 			key := what(a) + where(a)
 			alike := within{a.File, key}
-			if count[alike]++; count[alike] > 1 {
+			count[alike]++
+			if count[alike] > 1 {
 				key += " #" + strconv.Itoa(count[alike])
 			}
 			written[own] = key

@@ -77,7 +77,8 @@ func appendVarying(buf []byte, v []int32) []byte {
 
 // Load decodes the vector at the start of packed into v, and returns what follows it.
 func (p *Packer) Load(v []int32, packed []byte) []byte {
-	if p.loaded = p.loaded[:0]; packed[0] == fixed {
+	p.loaded = p.loaded[:0]
+	if packed[0] == fixed {
 		size := 1 + 2*len(v)
 		p.loaded = append(p.loaded, packed[:size]...)
 		for i := range v {
@@ -89,7 +90,8 @@ func (p *Packer) Load(v []int32, packed []byte) []byte {
 	packed = packed[1:]
 	for i := 0; i < len(v); {
 		x, n := binary.Uvarint(packed)
-		if packed = packed[n:]; x&1 != 0 {
+		packed = packed[n:]
+		if x&1 != 0 {
 			i += int(x >> 1)
 		} else {
 			v[i] = int32(uint32(x >> 1))

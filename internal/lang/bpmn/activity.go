@@ -98,7 +98,8 @@ func (b *builder) rounds(r *run) rounds {
 	if c.mayRepeat {
 		may := b.memoryPlace(r.body, r.Activity)
 		c.start.Give = append(c.start.Give, tokens.Arc{Place: may, Weight: max(l.most-l.least, 1)})
-		if c.optional = join(shunning(c.must), taking(may)); l.most < 0 {
+		c.optional = join(shunning(c.must), taking(may))
+		if l.most < 0 {
 			c.optional.Give = tokens.Arcs(may)
 		}
 	}

@@ -45,7 +45,8 @@ func Parse(path string, data []byte) (system.Model, error) {
 	}
 	d.info.Place = d.placer(data)
 	m := &model{diagram: d}
-	if m.net, err = translate(d, system.Options{}); err != nil {
+	m.net, err = translate(d, system.Options{})
+	if err != nil {
 		return nil, err
 	}
 	d.seal()

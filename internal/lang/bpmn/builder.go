@@ -101,7 +101,8 @@ func (b *builder) place(r *region, at *system.Activity) placeID {
 
 func (b *builder) workPlace(r *region, at *system.Activity) placeID {
 	p := b.place(r, at)
-	if b.judge.roles[p].work = true; r != nil {
+	b.judge.roles[p].work = true
+	if r != nil {
 		r.work = append(r.work, p)
 	}
 	return p

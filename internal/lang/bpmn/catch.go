@@ -47,7 +47,8 @@ func (b *builder) catchEvent(sc *scope, n *node) {
 	if len(b.signalsOf(n)) > 0 {
 		ways = append(ways, taking(b.at(sc, n, "heard")))
 	}
-	if b.awaitMessage(n, inputs...); b.isExternal(n) {
+	b.awaitMessage(n, inputs...)
+	if b.isExternal(n) {
 		ways = append(ways, arrivals...)
 	}
 	b.add(b.step(n.wholeStep()), ways, b.departure(sc, n))

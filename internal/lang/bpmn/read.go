@@ -65,7 +65,8 @@ func (r *reader) fail(e *source.Element, code, format string, args ...any) {
 // name calls a diagram after its only process, or else after itself.
 func (r *reader) name(top *system.Activity) {
 	file, _, _ := strings.Cut(filepath.Base(r.info.File), ".bpmn")
-	if r.info.Name = cmp.Or(top.Name, file); len(r.processes) == 1 {
+	r.info.Name = cmp.Or(top.Name, file)
+	if len(r.processes) == 1 {
 		r.info.Name = r.processes[0].Process
 	}
 	top.Name, top.Aliases = r.info.Name, nil

@@ -61,7 +61,8 @@ func (s *sketch) members() string {
 	var last, arrow string
 	for len(s.words) > 0 {
 		word := s.words[0]
-		if s.words = s.words[1:]; word == "}" || word == "|" {
+		s.words = s.words[1:]
+		if word == "}" || word == "|" {
 			break
 		}
 		switch m := element.FindStringSubmatch(word); {

@@ -129,7 +129,8 @@ func (b *builder) act(r *run, entries []move, effect, busy move) {
 func (b *builder) loopingTask(r *run, entries []move) {
 	c, effect, start := b.rounds(r), b.step(system.Step{Kind: system.Task, At: r.Activity, Effect: true}), system.Tau
 	b.add(system.Tau, entries, c.start)
-	if entries = []move{c.needed}; c.mayRepeat {
+	entries = []move{c.needed}
+	if c.mayRepeat {
 		entries = append(entries, c.optional)
 	} else {
 		r.active = r.body
@@ -229,7 +230,8 @@ func (b *builder) fail(f *failure, when move) {
 		return
 	}
 	r := f.interrupted
-	if r.failures++; r.failures <= maxSudden {
+	r.failures++
+	if r.failures <= maxSudden {
 		b.addOne(f.step, when, f.effect).cancelling(r)
 		return
 	}

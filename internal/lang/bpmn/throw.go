@@ -12,7 +12,8 @@ func (b *builder) throwEvent(sc *scope, n *node) {
 	var cancelled *region
 	switch t := mainTrigger(n); t.kind {
 	case "terminate":
-		if cancelled = sc.inner; sc.parent == nil {
+		cancelled = sc.inner
+		if sc.parent == nil {
 			effects = append(effects, b.ending(system.Exited))
 		}
 	case "error":
@@ -24,7 +25,8 @@ func (b *builder) throwEvent(sc *scope, n *node) {
 		effects, cancelled = append(effects, m), interrupted
 	case "escalation":
 		m, interrupted, caught := b.raise(sc, t)
-		if effects = append(effects, m); caught && interrupted != nil {
+		effects = append(effects, m)
+		if caught && interrupted != nil {
 			cancelled = interrupted
 		} else {
 			effects = append(effects, b.departure(sc, n))

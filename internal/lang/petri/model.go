@@ -88,7 +88,8 @@ func (m *model) describe(n *net, parent *system.Activity) {
 	}
 	for _, t := range n.transitions {
 		step := system.Step{Kind: system.Task, At: m.element(&t.node, root, system.Basic, "transition"), Effect: true, Done: true}
-		if step.At.Work = true; t.invisible {
+		step.At.Work = true
+		if t.invisible {
 			step.Kind = system.Act
 		}
 		m.steps[t], m.info.Steps = system.StepID(len(m.info.Steps)), append(m.info.Steps, step)

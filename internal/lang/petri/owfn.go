@@ -90,7 +90,8 @@ func (r *owfnReader) place() *place {
 	if p == nil && r.atName() {
 		r.fail("the place %q is not declared", r.token)
 	}
-	if r.word(); p == nil {
+	r.word()
+	if p == nil {
 		return &place{}
 	}
 	return p
@@ -170,7 +171,8 @@ func (r *owfnReader) factor(depth int) *condition {
 		return &condition{op: anyOf}
 	}
 	c := &condition{op: compare, place: r.place()}
-	if c.signs = relations[r.token]; c.signs == [3]bool{} {
+	c.signs = relations[r.token]
+	if c.signs == [3]bool{} {
 		r.expected("a comparison such as =")
 	}
 	r.next()

@@ -49,7 +49,8 @@ func (s *scanner) skip() {
 	for s.rest != "" {
 		r, size := utf8.DecodeRuneInString(s.rest)
 		if r == '{' {
-			if size = strings.IndexByte(s.rest, '}') + 1; size == 0 {
+			size = strings.IndexByte(s.rest, '}') + 1
+			if size == 0 {
 				s.fail("this comment is never closed")
 				return
 			}

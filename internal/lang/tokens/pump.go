@@ -93,7 +93,8 @@ func (s *State) reachableWithout(from []byte, avoid map[int32]bool) bool {
 				continue
 			}
 			cursor.Apply(m)
-			if key = cursor.Pack(key[:0]); slices.Equal(key, goal) {
+			key = cursor.Pack(key[:0])
+			if slices.Equal(key, goal) {
 				return true
 			}
 			cursor.Revert()

@@ -26,7 +26,8 @@ type State struct {
 }
 
 func (s *State) put(p PlaceID, count int64) {
-	if s.Marking[p] = count; count > 0 {
+	s.Marking[p] = count
+	if count > 0 {
 		s.marked[p>>6] |= 1 << (p & 63)
 	} else {
 		s.marked[p>>6] &^= 1 << (p & 63)
@@ -177,11 +178,13 @@ func unpack(packed []byte) iter.Seq2[PlaceID, int64] {
 		for rest := packed; len(rest) > 0; {
 			head, n := binary.Uvarint(rest)
 			count := uint64(1)
-			if rest = rest[n:]; head&1 != 0 {
+			rest = rest[n:]
+			if head&1 != 0 {
 				count, n = binary.Uvarint(rest)
 				rest = rest[n:]
 			}
-			if p += PlaceID(head >> 1); !yield(p, int64(count)) {
+			p += PlaceID(head >> 1)
+			if !yield(p, int64(count)) {
 				return
 			}
 		}

@@ -232,7 +232,8 @@ func (c *closure) cost(ids []int32) int {
 	sum := 0
 	for _, id := range ids {
 		if c.lacks(id) {
-			if sum++; c.enables(c.Transitions[id]) {
+			sum++
+			if c.enables(c.Transitions[id]) {
 				sum += enabledCost
 			}
 		}

@@ -34,7 +34,8 @@ func (x *index) findTurns(n *Net) {
 			}
 			next := users[f.user]
 			f.user++
-			if e.turns = e.turns || status[next] == open; status[next] == unseen {
+			e.turns = e.turns || status[next] == open
+			if status[next] == unseen {
 				status[next], stack = open, append(stack, frame{id: next})
 			}
 		}

@@ -57,7 +57,8 @@ func (t *tracker) step(r patterns.Roles) move {
 		t.inside, t.segment = true, segment{}
 		return opens
 	case r.Close:
-		if t.breach = t.complaint(); t.breach != "" {
+		t.breach = t.complaint()
+		if t.breach != "" {
 			return breaks
 		}
 		t.inside, t.over, t.segment = r.Open, t.Scope == patterns.Before, segment{}
@@ -103,7 +104,8 @@ func (t *tracker) precedes(r patterns.Roles) move {
 	case t.early < len(t.Q) && r.Q[t.early]:
 		t.early++
 	case t.early == 0 && r.P[t.earlier]:
-		if t.earlier++; t.earlier == len(t.P) {
+		t.earlier++
+		if t.earlier == len(t.P) {
 			return prepares
 		}
 	}
@@ -128,7 +130,8 @@ func (t *tracker) leadsTo(r patterns.Roles) move {
 		return obliges
 	}
 	if t.owed > 0 && r.Q[len(t.Q)-t.owed] {
-		if t.owed--; t.owed == 0 {
+		t.owed--
+		if t.owed == 0 {
 			return answers
 		}
 	}

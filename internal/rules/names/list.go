@@ -56,7 +56,8 @@ func Union(event propols.Event, find func(propols.Selector) Match) (all engine.M
 func selectors(s *system.Step) []propols.Selector {
 	var list []propols.Selector
 	add := func(kind propols.Kind, name string) {
-		if name = tidy(name); name != "" {
+		name = tidy(name)
+		if name != "" {
 			list = append(list, propols.Selector{Kind: kind, Name: name})
 		}
 	}

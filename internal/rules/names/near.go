@@ -134,7 +134,8 @@ func edits(pattern, name []rune) int {
 	}
 	for i, p := range pattern {
 		earlier, last, row = last, row, earlier
-		if row[0] = last[0]; p != '*' {
+		row[0] = last[0]
+		if p != '*' {
 			row[0]++
 		}
 		for j, c := range name {

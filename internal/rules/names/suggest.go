@@ -70,7 +70,8 @@ func (x *Index) offer(kind propols.Kind, g *Guess) {
 		}
 		for _, name := range x.table(r.kind).names() {
 			before := g.distance
-			if g.Consider(name, name); g.distance < before {
+			g.Consider(name, name)
+			if g.distance < before {
 				g.Best = propols.Selector{Kind: shown, Name: name}.String()
 			}
 		}

@@ -80,7 +80,8 @@ func (l *labeller) decide(result *engine.Result, sys system.System, witness bool
 	case fails:
 		result.Verdict, result.Findings = engine.Violated, []engine.Finding{{Trace: l.explain(f, false).trace(sys)}}
 	default:
-		if result.Verdict = engine.Holds; witness {
+		result.Verdict = engine.Holds
+		if witness {
 			result.Witness = l.explain(f, true).trace(sys)
 		}
 	}

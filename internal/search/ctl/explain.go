@@ -14,7 +14,8 @@ type explanation struct {
 // one. It returns nil when the value is a fact about all paths, or several.
 func (l *labeller) explain(f *Formula, value bool) *explanation {
 	e := &explanation{labeller: l, path: []int32{l.initial}, loop: -1}
-	if e.show(f, value); !e.some {
+	e.show(f, value)
+	if !e.some {
 		return nil
 	}
 	return e

@@ -58,7 +58,8 @@ func lex(text string) ([]token, error) {
 			tokens = append(tokens, token{text: symbol, column: column})
 		default:
 			var closed bool
-			if size, closed = wordLength(text); !closed {
+			size, closed = wordLength(text)
+			if !closed {
 				return nil, &Error{column, "a quote in this name is never closed"}
 			}
 			tokens = append(tokens, token{text: text[:size], column: column, word: true})

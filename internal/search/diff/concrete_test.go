@@ -42,7 +42,8 @@ type author struct {
 
 func (a *author) choose(n int) int {
 	choice := a.random.IntN(n)
-	if a.choices++; a.choices == a.edit {
+	a.choices++
+	if a.choices == a.edit {
 		return (choice + 1) % n
 	}
 	return choice
@@ -167,13 +168,15 @@ func TestEditsAgainstConcreteInputs(t *testing.T) {
 		edited := (&author{edit: 1 + first.random.IntN(first.choices), refactors: seed%2 == 0}).process(seed)
 		verdict := compare(t, old, edited)
 		if fmt.Sprintf("%q", old.calls()) == fmt.Sprintf("%q", edited.calls()) {
-			if harmless++; verdict == diff.Different {
+			harmless++
+			if verdict == diff.Different {
 				alarms++
 			}
 			continue
 		}
 		require.NotEqual(t, diff.Same, verdict, "%s\n%s", old.xml, edited.xml)
-		if harmful++; verdict == diff.Different {
+		harmful++
+		if verdict == diff.Different {
 			found++
 		}
 	}

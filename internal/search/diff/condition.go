@@ -48,7 +48,8 @@ func (c *condition) eval(values valuation) (result bool, needs string) {
 		return !result, needs
 	case "and", "or":
 		for _, a := range c.args {
-			if result, needs = a.eval(values); needs != "" || result == (c.op == "or") {
+			result, needs = a.eval(values)
+			if needs != "" || result == (c.op == "or") {
 				return result, needs
 			}
 		}

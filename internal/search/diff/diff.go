@@ -140,7 +140,8 @@ func (c *comparison) compareGuarded() error {
 	c.doubtful = s.doubtful
 	for i, p := range s.only {
 		if p != nil {
-			if c.Only[i], err = s.witness(i); err != nil {
+			c.Only[i], err = s.witness(i)
+			if err != nil {
 				return err
 			}
 		}

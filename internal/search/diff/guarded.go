@@ -68,7 +68,8 @@ func newSearch(ctx context.Context, versions [2]*version, cfg engine.Config, wor
 			x.words = append(x.words, "=> "+outcome)
 		}
 		var err error
-		if x.Behaviour, err = engine.Explore(ctx, v.model, cfg, watch); err != nil {
+		x.Behaviour, err = engine.Explore(ctx, v.model, cfg, watch)
+		if err != nil {
 			return nil, err
 		}
 		s.sides[i] = x
@@ -123,7 +124,8 @@ func (s *search) look(x *side, from []int32, values valuation) outlook {
 			s.work++
 			if g := x.guard(int(t.Label)); g != nil {
 				var passes bool
-				if passes, o.needs = g.eval(values); o.needs != "" {
+				passes, o.needs = g.eval(values)
+				if o.needs != "" {
 					return o
 				}
 				if !slices.Contains(o.tests, g) {
@@ -275,7 +277,8 @@ func (s *search) witness(i int) (*Run, error) {
 		return run, nil
 	}
 	var err error
-	if run.Trace, err = s.sides[i].Trace(choices); err == nil {
+	run.Trace, err = s.sides[i].Trace(choices)
+	if err == nil {
 		// The model's own examples lead to the run, but perhaps in both versions.
 		run.Trace.Values = slices.DeleteFunc(run.Trace.Values, func(v system.Value) bool { return v.Input })
 	}

@@ -25,7 +25,8 @@ func (r *Result) Qualify(info *system.Info, proved system.Faults, bounds system.
 		r.Limit = missing.sentence("%s was not found, and would add steps", "%s were not found, and would add steps")
 		return
 	}
-	if r.Assumes = assumedSuccesses(info, proved); r.Bounded {
+	r.Assumes = assumedSuccesses(info, proved)
+	if r.Bounded {
 		r.Assumes = append(r.Assumes, assumedBounds(info, bounds.OrDefault()))
 	}
 }

@@ -97,14 +97,16 @@ func (t *trial) accuseAllowing(d demand) error {
 	allowance := &t.unjudged[len(t.unjudged)-1]
 	var err error
 	// A run whose demand is beyond repair is blamed on that demand alone.
-	if *allowance, err = allowanceFor(d.whole(), maxTableCells); err != nil {
+	*allowance, err = allowanceFor(d.whole(), maxTableCells)
+	if err != nil {
 		return err
 	}
 	whole := t.parts[t.rule.Expr]
 	if err := t.accuse(d); err != nil || len(t.result.Findings) > 0 || d.formula == whole {
 		return err
 	}
-	if *allowance, err = allowanceFor(whole, maxRepairStates); graph.IsLimit(err) {
+	*allowance, err = allowanceFor(whole, maxRepairStates)
+	if graph.IsLimit(err) {
 		return nil
 	} else if err != nil {
 		return err

@@ -32,7 +32,8 @@ func (t *trial) accuse(d demand) error {
 			return err
 		}
 		if !found {
-			if t.reportAlone(d, part, run); written.shape.Kind != patterns.Exactly {
+			t.reportAlone(d, part, run)
+			if written.shape.Kind != patterns.Exactly {
 				return nil
 			}
 			relaxed := *written // too few is nobody's fault; too many remain to be looked for
@@ -70,7 +71,8 @@ func (t *trial) excusing(l *leaf, excused func(offender) bool) (*leaf, error) {
 		x.alphabet[len(x.alphabet)-1].Excused = true
 	}
 	for s, letter := range l.letters {
-		if x.letters[s] = 2 * letter; excused(offenderOf(t.activityOf(s))) {
+		x.letters[s] = 2 * letter
+		if excused(offenderOf(t.activityOf(s))) {
 			x.letters[s]++
 		}
 	}
@@ -111,7 +113,8 @@ func (t *trial) blame(l *leaf, part string, run *Trace, excused map[offender]boo
 	for _, o := range suspects {
 		if guilty, offence, decisive := h.try(positions[o]); guilty {
 			own := *run
-			if own.Offence, own.Decisive = h.place[offence], run.end(); decisive >= 0 {
+			own.Offence, own.Decisive = h.place[offence], run.end()
+			if decisive >= 0 {
 				own.Decisive = h.place[decisive]
 			}
 			t.report(Finding{At: t.activityOf(run.symbol(own.Offence)), Pattern: l.pattern, Part: part, Trace: &own})
@@ -143,7 +146,8 @@ func hear(l *leaf, run *Trace) *hearing {
 	if run.end() >= 0 {
 		read(run.end())
 	}
-	if h.lap = len(h.word); run.Outcome == system.Endless && !run.Partial {
+	h.lap = len(h.word)
+	if run.Outcome == system.Endless && !run.Partial {
 		for i := run.Loop; i < len(run.Steps); i++ {
 			read(i)
 		}
@@ -159,7 +163,8 @@ func (h *hearing) try(positions []int) (guilty bool, offence, decisive int) {
 	for i := offence; i < len(h.word); i++ {
 		letter := h.word[i]
 		if len(positions) > 0 && positions[0] == i {
-			if letter, positions = letter-1, positions[1:]; s == h.states[i] {
+			letter, positions = letter-1, positions[1:]
+			if s == h.states[i] {
 				offence = i
 			}
 		} else if s == h.states[i] { // nothing is held against it so far
@@ -171,7 +176,8 @@ func (h *hearing) try(positions []int) (guilty bool, offence, decisive int) {
 			s = h.states[i+1]
 			continue
 		}
-		if s = h.dfa.Step(s, letter); h.fates[s] == fsa.Rejected {
+		s = h.dfa.Step(s, letter)
+		if h.fates[s] == fsa.Rejected {
 			return true, offence, i
 		}
 		recovers = recovers || i+1 >= h.lap && h.dfa.Final(s)
@@ -215,7 +221,8 @@ func AddWays(ctx context.Context, model system.Model, rule *Rule, cfg Config, fi
 	spent := 0
 	for i := range findings {
 		if d, ok := parts[findings[i].Part]; ok && spent < surveyWork {
-			if findings[i].Ways, err = t.waysOf(d, findings[i].At, &spent); err != nil {
+			findings[i].Ways, err = t.waysOf(d, findings[i].At, &spent)
+			if err != nil {
 				return err
 			}
 		}
@@ -234,7 +241,8 @@ func (t *trial) waysOf(d demand, at *system.Activity, spent *int) (ways []Way, e
 		if at != nil {
 			untested = append(untested, t.without(d.leaf, at))
 		}
-		if d.formula, err = t.accusing(*d.leaf, at); err != nil {
+		d.formula, err = t.accusing(*d.leaf, at)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -351,7 +359,8 @@ const (
 func (q *question) survey(g goal, spent *int) (*inspection, error) {
 	g.opts.Watch = g.against.needed(q.info)
 	for _, reduce := range []system.Reductions{0, system.Slice | system.Stubborn} {
-		if g.opts.Reduce = reduce; reduce != 0 {
+		g.opts.Reduce = reduce
+		if reduce != 0 {
 			g.opts.Watch = q.withChoices(g.opts.Watch)
 		}
 		sys, err := q.model.System(g.opts)

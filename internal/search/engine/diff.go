@@ -40,13 +40,15 @@ func Compare(ctx context.Context, views [2]View, cfg Config, given string) (only
 		x.opts.Reduce &= system.Slice
 		x.opts.Given = given
 		x.whole, x.visible, err = x.listing(&v, view.Word)
-		if x.budget.Close(); err != nil {
+		x.budget.Close()
+		if err != nil {
 			return only, false, err
 		}
 		versions[i], bounded = x, bounded || x.result.Bounded
 	}
 	for i := range versions {
-		if only[i], err = versions[i].without(versions[1-i], &v); err != nil {
+		only[i], err = versions[i].without(versions[1-i], &v)
+		if err != nil {
 			break
 		}
 	}
@@ -102,7 +104,8 @@ func (x version) without(y version, v *vocabulary) (*Difference, error) {
 	}
 	var automata [2]*fsa.DFA
 	for i, l := range []*lts.LTS{mine, theirs} {
-		if automata[i], err = x.tdfa(l, len(v.words)); err != nil {
+		automata[i], err = x.tdfa(l, len(v.words))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -148,7 +151,8 @@ func (x version) doomed() (states []int32) {
 	hopeful := make([]bool, space.Len())
 	var queue []int32
 	for s := range int32(space.Len()) {
-		if hopeful[s] = space.IsFinal(s); hopeful[s] {
+		hopeful[s] = space.IsFinal(s)
+		if hopeful[s] {
 			queue = append(queue, s)
 		}
 	}

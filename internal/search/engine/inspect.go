@@ -73,7 +73,8 @@ func (q *question) inspect(opts system.Options) ([]Finding, error) {
 		in := &inspection{search: q.newSearch(sys, goal{against: never(), opts: opts}), check: opts.Check, known: map[siteKey]bool{}}
 		err := in.explore()
 		// Even a part of the space shows true traps, if no move was left out.
-		if in.traps = in.space.Graph().Traps(); len(in.traps) > 0 && in.product.reduced {
+		in.traps = in.space.Graph().Traps()
+		if len(in.traps) > 0 && in.product.reduced {
 			if err == nil {
 				opts.Reduce &^= system.Stubborn
 				continue
@@ -96,7 +97,8 @@ func (in *inspection) explore() error {
 	var alerts []system.Alert
 	for !in.space.Complete() {
 		id, err := in.space.Expand()
-		if in.result.Bounded = in.result.Bounded || in.space.Bounded; err != nil {
+		in.result.Bounded = in.result.Bounded || in.space.Bounded
+		if err != nil {
 			return err
 		}
 		switch {
@@ -201,7 +203,8 @@ func (in *inspection) loopOf(trap []int32) (first *system.Activity) {
 func (in *inspection) findings() ([]Finding, error) {
 	found := make([]Finding, len(in.sites))
 	for i, s := range in.sites {
-		if found[i] = s.Finding; !in.canShow() {
+		found[i] = s.Finding
+		if !in.canShow() {
 			continue
 		}
 		t, err := in.lift(in.through(in.space.PathTo(s.state), s.state))
@@ -221,7 +224,8 @@ func (in *inspection) point(t *Trace, at *system.Activity) {
 			t.Offence = i
 		}
 	}
-	if t.Decisive = t.end(); in.check == system.UninitializedVariable && t.Offence >= 0 {
+	t.Decisive = t.end()
+	if in.check == system.UninitializedVariable && t.Offence >= 0 {
 		t.Decisive = t.Offence
 	}
 }
@@ -237,7 +241,8 @@ func (in *inspection) through(edges []int32, state int32) *path {
 		last = n
 		return trapped[n] || in.space.IsFinal(n)
 	})
-	switch edges = append(edges, rest...); {
+	edges = append(edges, rest...)
+	switch {
 	case !ok:
 		return &path{sys: in.sys, moves: in.space.Moves(edges), loop: -1, partial: true}
 	case trapped[last]:

@@ -104,7 +104,8 @@ func absence(symbols []symbol) *leaf {
 // compiled returns a copy of l with an automaton.
 func (l leaf) compiled(compile func([]patterns.Roles) (*fsa.DFA, error)) (*leaf, error) {
 	var err error
-	if l.dfa, err = compile(l.alphabet); err != nil {
+	l.dfa, err = compile(l.alphabet)
+	if err != nil {
 		return nil, asLimit(err)
 	}
 	l.fates, l.clashes = l.dfa.Fates(), nil
@@ -113,7 +114,8 @@ func (l leaf) compiled(compile func([]patterns.Roles) (*fsa.DFA, error)) (*leaf,
 		l.members[letter] = append(l.members[letter], s)
 	}
 	for letter := range l.members {
-		if slices.Sort(l.members[letter]); l.idle(fsa.Letter(letter)) {
+		slices.Sort(l.members[letter])
+		if l.idle(fsa.Letter(letter)) {
 			l.members[letter] = nil
 		}
 	}

@@ -130,7 +130,8 @@ func (c *census) glance(suspects []*suspect) error {
 	budget := graph.NewBudget(c.ctx, graph.Limits{MaxStates: glanceStates, MaxBytes: graph.SmallBytes})
 	defer budget.Close()
 	space, err := graph.Explore(sys, budget)
-	if c.mark(c.seen, space.Step); err == nil {
+	c.mark(c.seen, space.Step)
+	if err == nil {
 		c.result.Bounded = c.result.Bounded || space.Bounded
 		c.mark(c.never, c.open(suspects))
 	}
@@ -212,7 +213,8 @@ func (q *question) findBreaking(check system.Check) error {
 		}
 		f := Finding{At: s.at, Message: breach(check, s.at)}
 		if err == nil && q.canShow() {
-			if f.Trace, err = q.showStep(s); f.Trace == nil && err == nil {
+			f.Trace, err = q.showStep(s)
+			if f.Trace == nil && err == nil {
 				continue // a reduced system had a run that data rules out
 			}
 		}
@@ -240,14 +242,16 @@ func (q *question) findUnhandled() error {
 	}
 	var err error
 	for _, s := range q.suspects(func(s *system.Step) bool { return s.Breaks == system.UnhandledFault }) {
-		if err = q.tryUnhandled(s); err != nil {
+		err = q.tryUnhandled(s)
+		if err != nil {
 			break
 		}
 	}
 	if len(q.result.Findings) == 0 {
 		f := Finding{Message: "A fault that nothing catches can end the process."}
 		if err == nil {
-			if f.Trace, err = q.findPlainRun(anyhow); f.Trace == nil && err == nil {
+			f.Trace, err = q.findPlainRun(anyhow)
+			if f.Trace == nil && err == nil {
 				return nil // a reduced system had a run that data rules out
 			}
 		}
@@ -260,7 +264,8 @@ func (q *question) tryUnhandled(s *suspect) error {
 	f, fault := Finding{At: s.at}, "a fault"
 	if q.canShow() {
 		var err error
-		if f.Trace, err = q.showStep(s, system.Faulted); f.Trace == nil {
+		f.Trace, err = q.showStep(s, system.Faulted)
+		if f.Trace == nil {
 			return err
 		}
 		if name := q.info.Steps[f.Trace.symbol(f.Trace.Offence)].Fault; name != "unforeseen" {

@@ -50,7 +50,8 @@ func (p *product) Apply(m system.Move) {
 }
 
 func (p *product) Pack(buf []byte) []byte {
-	if buf = p.monitor.pack(buf); p.settled() {
+	buf = p.monitor.pack(buf)
+	if p.settled() {
 		return buf // all such states are one
 	}
 	return p.State.Pack(buf)

@@ -158,7 +158,8 @@ func (q *question) findRun(g goal) (t *Trace, err error) {
 	err = retrying(g.opts, func(opts system.Options) error {
 		g.opts = opts
 		p, err := q.find(g)
-		if t = nil; p != nil {
+		t = nil
+		if p != nil {
 			t, err = q.lift(p)
 		}
 		return err
@@ -188,7 +189,8 @@ func (q *question) lift(p *path) (*Trace, error) {
 	t := &Trace{Decisive: -1, Offence: -1, Partial: p.partial}
 	if lifter, ok := p.sys.(system.Lifter); ok {
 		var err error
-		if t.Run, err = lifter.Lift(p.moves, p.loop); err != nil {
+		t.Run, err = lifter.Lift(p.moves, p.loop)
+		if err != nil {
 			return nil, errors.Join(errNotReplayed, err)
 		}
 	} else {

@@ -36,7 +36,8 @@ func (q *question) explore(opts system.Options) (*explicit, error) {
 		return nil, err
 	}
 	space, err := graph.Explore(sys, q.budget)
-	if q.result.Bounded = q.result.Bounded || space.Bounded; err != nil {
+	q.result.Bounded = q.result.Bounded || space.Bounded
+	if err != nil {
 		return nil, err
 	}
 	x := &explicit{opts: opts, sys: sys, space: space}
@@ -113,7 +114,8 @@ func alphabetOf(f *formula) alphabet {
 func (a alphabet) automaton(f *formula, budget int) (d *fsa.DFA, err error) {
 	parts := make([]*fsa.DFA, len(f.args))
 	for i, arg := range f.args {
-		if parts[i], err = a.automaton(arg, budget); err != nil {
+		parts[i], err = a.automaton(arg, budget)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -155,7 +157,8 @@ func (q *question) determinise(x *explicit, g goal) (a automata, err error) {
 		}
 		return lts.Silent
 	})
-	if a.process, err = q.tdfa(a.visible, len(a.members)); err != nil {
+	a.process, err = q.tdfa(a.visible, len(a.members))
+	if err != nil {
 		return a, err
 	}
 	var unjudged []symbol
@@ -165,7 +168,8 @@ func (q *question) determinise(x *explicit, g goal) (a automata, err error) {
 		}
 	}
 	room := maxTableCells / len(a.members)
-	if a.rule, err = a.automaton(or(not(atom(absence(unjudged))), g.against), room); err != nil {
+	a.rule, err = a.automaton(or(not(atom(absence(unjudged))), g.against), room)
+	if err != nil {
 		return a, err
 	}
 	a.broken, _, err = fsa.Product(a.process, a.rule.Complement(), func(p, r bool) bool { return p && r }, room)

@@ -34,11 +34,13 @@ func (t *trial) qualify(r *Result) {
 	owes := t.judgesDeaths() && slices.ContainsFunc(demands(t.rule.Expr, t.parts, nil, nil), demand.canOwe)
 	proved := r.Faults
 	if proved == system.AutoFaults {
-		if proved = system.AllFaults; owes {
+		proved = system.AllFaults
+		if owes {
 			proved = system.CaughtFaults
 		}
 	}
-	if r.Qualify(t.info, proved, t.opts.Bounds); owes && r.Verdict == Holds {
+	r.Qualify(t.info, proved, t.opts.Bounds)
+	if owes && r.Verdict == Holds {
 		r.Assumes = append(r.Assumes, assumedProgress(t.info)...)
 	}
 }
@@ -107,7 +109,8 @@ func (t *trial) judge(open []demand) ([]demandState, error) {
 		if t.allows() {
 			accuse = t.accuseAllowing
 		}
-		if t.result.Bounded = false; len(open) > 1 && !t.opts.Reduce.Has(system.Split) {
+		t.result.Bounded = false
+		if len(open) > 1 && !t.opts.Reduce.Has(system.Split) {
 			p, err := t.find(t.against(t.parts[t.rule.Expr]))
 			if err != nil {
 				return states, err

@@ -138,7 +138,8 @@ func (l *lister) list(s fsa.State) error {
 		if len(l.line) == 1 {
 			line = " " + line
 		}
-		if l.lines, l.size = append(l.lines, line), l.size+len(line)+16; l.size > maxListing {
+		l.lines, l.size = append(l.lines, line), l.size+len(line)+16
+		if l.size > maxListing {
 			return &graph.LimitError{Reason: fmt.Sprintf("the runs fill more than the limit of %d MB; give a smaller maximum length", maxListing>>20)}
 		}
 		return l.budget.Work(len(line))

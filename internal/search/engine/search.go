@@ -97,7 +97,8 @@ func (s *search) arrived(final bool) *path {
 // false for good and every way to go on is judged.
 func (s *search) doomedPrefix() (*path, error) {
 	for id := int32(0); len(s.outcomes) == 0 && int(id) < s.space.Expanded(); id++ {
-		if s.space.At(id); s.product.monitor.fate() == fsa.Rejected {
+		s.space.At(id)
+		if s.product.monitor.fate() == fsa.Rejected {
 			return &path{sys: s.sys, moves: s.space.Moves(s.space.PathTo(id)), loop: -1, partial: true}, nil
 		}
 	}
@@ -114,7 +115,8 @@ func (s *search) dive(from int32, work int) (*path, error) {
 		walk = walk[:0]
 		// The first walk may run over, so that it reaches the end of a long process.
 		for work > 0 || first && len(walk) < len(s.info.Steps) {
-			if moves = moves[:0]; !s.product.settled() {
+			moves = moves[:0]
+			if !s.product.settled() {
 				moves = s.product.State.Moves(moves)
 			}
 			if p := s.arrived(len(moves) == 0); p != nil {

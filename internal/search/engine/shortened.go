@@ -55,7 +55,8 @@ func (c *counter) Apply(m system.Move) {
 }
 
 func (c *counter) Pack(buf []byte) []byte {
-	if buf = binary.AppendVarint(buf, int64(c.left)); c.left < 0 {
+	buf = binary.AppendVarint(buf, int64(c.left))
+	if c.left < 0 {
 		return buf
 	}
 	return c.State.Pack(buf)
@@ -63,7 +64,8 @@ func (c *counter) Pack(buf []byte) []byte {
 
 func (c *counter) Load(packed []byte) {
 	left, n := binary.Varint(packed)
-	if c.left, c.loaded = int(left), int(left); left >= 0 {
+	c.left, c.loaded = int(left), int(left)
+	if left >= 0 {
 		c.State.Load(packed[n:])
 	}
 }

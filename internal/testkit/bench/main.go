@@ -83,7 +83,8 @@ func compare(binary, folder, name string) (string, error) {
 	}
 	b := family(size)
 	if parts[2] != "" {
-		if b.Rules = slices.DeleteFunc(b.Rules, func(r generate.Rule) bool { return r.Name != parts[2] }); len(b.Rules) == 0 {
+		b.Rules = slices.DeleteFunc(b.Rules, func(r generate.Rule) bool { return r.Name != parts[2] })
+		if len(b.Rules) == 0 {
 			return "", errors.New("the family has no such rule")
 		}
 	}

@@ -90,7 +90,8 @@ func runSpin(folder, model string, holds bool) (time.Duration, error) {
 		} {
 			var c cost
 			var err error
-			if output, c, err = measure(folder, command...); err != nil {
+			output, c, err = measure(folder, command...)
+			if err != nil {
 				return 0, err
 			}
 			total += c.cpu

@@ -34,7 +34,8 @@ type pattern struct{ kind, p, q string }
 func (r Rule) Sentence() string {
 	parts := make([]string, len(r.parts))
 	for i, x := range r.parts {
-		if parts[i] = fmt.Sprintf("(p.%s %s p.%s)", x.p, x.kind, x.q); x.kind == "once" {
+		parts[i] = fmt.Sprintf("(p.%s %s p.%s)", x.p, x.kind, x.q)
+		if x.kind == "once" {
 			parts[i] = fmt.Sprintf("(p.%s Exists at most 1 times)", x.p)
 		}
 	}

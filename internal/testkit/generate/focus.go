@@ -14,7 +14,8 @@ func (m *maker) linkGraph(c context) *element {
 	nodes := make([]*element, 4+m.IntN(4))
 	for i := range nodes {
 		known := len(m.selectors)
-		if nodes[i] = m.basic(m.pick("invoke", "invoke", "invoke", "throw", "exit"), c); nodes[i].tag == "invoke" && m.IntN(2) == 0 {
+		nodes[i] = m.basic(m.pick("invoke", "invoke", "invoke", "throw", "exit"), c)
+		if nodes[i].tag == "invoke" && m.IntN(2) == 0 {
 			nodes[i], m.selectors = &element{tag: "empty"}, m.selectors[:known]
 		}
 	}

@@ -59,7 +59,8 @@ func Process(random *rand.Rand, size int, data bool) (xml string, selectors []st
 	for name, least := range map[string]int{"invoke": 4, "sequence": 2, "flow": 1, "scope": 2, "if": 1, "rethrow": 1, "compensate": 2} {
 		m.weights[name] += least
 	}
-	if m.weights["assign"] = 0; data {
+	m.weights["assign"] = 0
+	if data {
 		m.weights["assign"], m.weights["if"] = 3, m.weights["if"]+2
 	}
 	start := &element{
@@ -110,7 +111,8 @@ func (m *maker) weighted(names []string) string {
 	total, chosen := 0, "invoke"
 	for _, name := range names {
 		if w := m.weights[name]; w > 0 {
-			if total += w; m.IntN(total) < w {
+			total += w
+			if m.IntN(total) < w {
 				chosen = name
 			}
 		}
@@ -131,7 +133,8 @@ func (m *maker) condition() string {
 
 func (m *maker) activity(c context) *element {
 	basics := slices.Index(constructs, "sequence")
-	if m.budget--; m.budget > 0 && c.depth < 5 && m.IntN(2) == 0 {
+	m.budget--
+	if m.budget > 0 && c.depth < 5 && m.IntN(2) == 0 {
 		return m.structured(c)
 	}
 	return m.basic(m.weighted(constructs[:basics]), c)

@@ -189,7 +189,8 @@ func (m *maker) within(e *element, source bool) *element {
 			!source && (e.tag == "faultHandlers" || e.tag == "terminationHandler") {
 			break
 		}
-		if e = e.children[m.IntN(len(e.children))]; slices.Contains(constructs, e.tag) {
+		e = e.children[m.IntN(len(e.children))]
+		if slices.Contains(constructs, e.tag) {
 			found = e
 		}
 	}

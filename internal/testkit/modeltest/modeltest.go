@@ -59,7 +59,8 @@ func Faults(t testing.TB, m system.Model, cfg engine.Config) string {
 				blamed = append(blamed, f.At.Title())
 			}
 		}
-		switch name = strings.TrimPrefix(name, "builtin/"); {
+		name = strings.TrimPrefix(name, "builtin/")
+		switch {
 		case r.Verdict == engine.Undecided:
 			words = append(words, name+"?")
 		case len(blamed) > 0:

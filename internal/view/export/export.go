@@ -103,7 +103,8 @@ func (j *Job) parts(ctx context.Context, t *translator) (parts []*part, err erro
 		if p.claims == nil || p.config.Reference {
 			p.opts.Watch = append(p.opts.Watch, j.steps((*system.Step).IsListed)...)
 		}
-		if p.machine, err = p.build(ctx, j.Model); err != nil {
+		p.machine, err = p.build(ctx, j.Model)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -64,7 +64,8 @@ func agreesWithSpin(t *testing.T, job *export.Job, about string) (violated int) 
 		ours, err := engine.CheckRule(t.Context(), job.Model, r.Pattern, r.Config)
 		require.NoError(t, err)
 		assert.Equal(t, verdicts[0], ours.Verdict, "%s\n%s", r.Text, about)
-		if verdicts = verdicts[1:]; ours.Verdict == engine.Violated {
+		verdicts = verdicts[1:]
+		if ours.Verdict == engine.Violated {
 			violated++
 		}
 	}
@@ -75,7 +76,8 @@ func TestSpinAgreesOnTheExamples(t *testing.T) {
 	for dir, violations := range map[string]int{"purchase/purchase.bpel": 0, "purchase/faulty.bpel": 1, "bookshop/sound": 0, "bookshop/deadlock": 1, "loan/loan.bpel": 1} {
 		path := filepath.Join("../../../examples", dir)
 		paths, opts := []string{path}, session.Options{Rules: []session.RulesFile{{Path: filepath.Join(path, "../rules.yaml")}}}
-		if opts.Compose = filepath.Ext(path) == ""; opts.Compose {
+		opts.Compose = filepath.Ext(path) == ""
+		if opts.Compose {
 			paths = append(paths, filepath.Join(path, "../common"))
 		}
 		subjects, report := session.Load(t.Context(), paths, opts)
@@ -97,7 +99,8 @@ func generated(t *testing.T, seed *uint64) (job *export.Job, random *rand.Rand, 
 		if _, err := engine.CountStates(t.Context(), p.Model(), config); err != nil {
 			continue
 		}
-		if config.Limits.MaxStates = 0; modeltest.Builtins(t, p.Model(), config)["builtin/can-finish"].Verdict == engine.Holds {
+		config.Limits.MaxStates = 0
+		if modeltest.Builtins(t, p.Model(), config)["builtin/can-finish"].Verdict == engine.Holds {
 			*seed++
 			return &export.Job{Model: p.Model(), Config: config}, random, xml, selectors
 		}

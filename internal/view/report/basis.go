@@ -41,7 +41,8 @@ func assumptions(processes []*session.Process, verbose bool) []string {
 				user += " in " + printable.Short(p.Name, pageWidth/2)
 			}
 			for _, sentence := range r.Assumes {
-				if users[sentence] = append(users[sentence], user); len(users[sentence]) == 1 {
+				users[sentence] = append(users[sentence], user)
+				if len(users[sentence]) == 1 {
 					sentences = append(sentences, sentence)
 				}
 			}

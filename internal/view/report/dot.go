@@ -29,7 +29,8 @@ func DOTFiles(folder string, r *session.Report) error {
 			}
 			name := fileName(strings.TrimSuffix(filepath.Base(p.File), filepath.Ext(p.File))) + "." + fileName(result.Rule)
 			key := strings.ToLower(name)
-			if taken[key]++; taken[key] > 1 {
+			taken[key]++
+			if taken[key] > 1 {
 				name += fmt.Sprintf(".%d", taken[key])
 			}
 			if err := source.Write(filepath.Join(folder, name+".dot"), func(w io.Writer) error { return DOT(w, p, result) }); err != nil {
@@ -43,7 +44,8 @@ func DOTFiles(folder string, r *session.Report) error {
 // fileName keeps the letters and digits of a name, so that it can lead nowhere else.
 func fileName(name string) string {
 	words := strings.FieldsFunc(printable.Short(name, 60), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
-	if name = strings.Join(words, "-"); len(name) > 100 {
+	name = strings.Join(words, "-")
+	if len(name) > 100 {
 		name = strings.ToValidUTF8(name[:100], "")
 	}
 	return cmp.Or(name, "unnamed")

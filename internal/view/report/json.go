@@ -212,12 +212,14 @@ func newRun(r *session.Run, at session.Location) *Run {
 		}
 		step := Step{Event: s.Event, Activity: Actor(s), File: slashed(at.File), Line: at.Line, Remark: s.Remark, Decisive: i == r.Decisive}
 		if a := s.Activity; a != nil {
-			if step.Process = a.Process; len(a.Aliases) > 0 {
+			step.Process = a.Process
+			if len(a.Aliases) > 0 {
 				step.ID = a.Aliases[0]
 			}
 		}
 		for _, v := range s.Values {
-			if step.Values = append(step.Values, Value{v.Name, v.Value, v.Input}); v.Input {
+			step.Values = append(step.Values, Value{v.Name, v.Value, v.Input})
+			if v.Input {
 				run.Inputs = append(run.Inputs, v.Name+" = "+v.Value)
 			}
 		}

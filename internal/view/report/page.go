@@ -100,7 +100,8 @@ const maxColumn = 48
 func align(row []string, widths []int, numbers int) string {
 	cells := make([]string, len(row))
 	for i, cell := range row {
-		if cells[i] = pad(cell, min(widths[i], maxColumn)); i < numbers {
+		cells[i] = pad(cell, min(widths[i], maxColumn))
+		if i < numbers {
 			cells[i] = fmt.Sprintf("%*s", widths[i], cell)
 		}
 	}

@@ -74,7 +74,8 @@ func (p *page) run(run *session.Run) {
 		if i > next {
 			p.line("%s%s", margin, p.paint(dim, "… "+printable.Count(i-next, "step")+" not shown"))
 		}
-		if next = i + 1; succeedsAtOnce(run, i) {
+		next = i + 1
+		if succeedsAtOnce(run, i) {
 			next++
 		}
 		if i == run.Loop {

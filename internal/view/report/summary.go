@@ -68,7 +68,8 @@ func Summary(r *session.Report) string {
 	violated, counts := map[session.Severity]int{}, map[string]int{}
 	for _, p := range r.Processes {
 		for _, result := range p.Results {
-			if counts[Status(result)]++; Status(result) == "violated" {
+			counts[Status(result)]++
+			if Status(result) == "violated" {
 				violated[result.Severity]++
 			}
 		}
@@ -110,7 +111,8 @@ func Diagnostics(w io.Writer, r *session.Report, opts Options) error {
 	count := 0
 	for _, process := range r.Processes {
 		for _, warning := range process.Warnings {
-			if count++; count <= 2*shownPerRule || opts.Verbose {
+			count++
+			if count <= 2*shownPerRule || opts.Verbose {
 				p.line("%s: warning: %s", printable.Line(process.File), printable.Line(warning))
 			}
 		}

@@ -123,7 +123,8 @@ func (t *text) finding(r *session.Result, f *session.Finding) {
 
 func (t *text) brief(r *session.Result, at session.Location, kind, message string) {
 	if !t.Verbose && !r.Fails {
-		if t.listed[r.Rule]++; t.listed[r.Rule] > shownPerRule || !t.few && r.Severity == propols.Note {
+		t.listed[r.Rule]++
+		if t.listed[r.Rule] > shownPerRule || !t.few && r.Severity == propols.Note {
 			t.hidden++
 			return
 		}

@@ -54,7 +54,8 @@ func Paths(ctx context.Context, paths [2]string, opts session.Options) (*Review,
 	}
 	var processes, others [2]map[string]string
 	for i, folder := range paths {
-		if processes[i], others[i], err = list(folder, excludes); err != nil {
+		processes[i], others[i], err = list(folder, excludes)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -110,7 +111,8 @@ func (r *Review) compare(ctx context.Context, paths [2]string) error {
 		defer cancel()
 	}
 	var err error
-	if p.Result, err = diff.Compare(ctx, [2]system.Model{p.subjects[0].Model, p.subjects[1].Model}, p.subjects[0].Config); err != nil {
+	p.Result, err = diff.Compare(ctx, [2]system.Model{p.subjects[0].Model, p.subjects[1].Model}, p.subjects[0].Config)
+	if err != nil {
 		return fmt.Errorf("%s: %w", paths[1], err)
 	}
 	if r.folders && p.Verdict == diff.Same && identical(paths) {

@@ -100,7 +100,8 @@ func (d *drawing) block(a *system.Activity, in []exit) []exit {
 // innermost follows a chain of blocks that each show one child and nothing else.
 func (d *drawing) innermost(a *system.Activity) (inner *system.Activity, levels int) {
 	for inner = a; !d.view.kept[a.ID] || a.Shape == system.Arm; {
-		if a = d.view.onlyOpenChild(a); a == nil || a.Shape == system.Handler {
+		a = d.view.onlyOpenChild(a)
+		if a == nil || a.Shape == system.Handler {
 			break
 		}
 		if a.Shape != system.Arm {

@@ -80,7 +80,8 @@ func (c *canvas) nextNode() string { return fmt.Sprintf("n%d", c.nodes) }
 func (c *canvas) edge(from, to string, t tone, text, attributes string) {
 	p := palette[t]
 	fmt.Fprintf(&c.edges, "%s -> %s [color=%q penwidth=%g", from, to, p.line, p.width)
-	if text = markup(text, labelWidth); text != "" {
+	text = markup(text, labelWidth)
+	if text != "" {
 		fmt.Fprintf(&c.edges, " fontcolor=%q label=< %s >", p.text, text)
 	}
 	if attributes != "" {

@@ -53,7 +53,8 @@ func Write(processes []Process, faults string) (text []byte, count int) {
 	taken := map[string]int{}
 	for _, e := range entries {
 		rule := &propols.Rule{Name: nameOf(e.Proposal), Severity: propols.Error, Expr: e.Expr}
-		if taken[rule.Name]++; taken[rule.Name] > 1 {
+		taken[rule.Name]++
+		if taken[rule.Name] > 1 {
 			rule.Name += fmt.Sprint(".", taken[rule.Name])
 		}
 		if len(processes) > 1 {

@@ -73,7 +73,8 @@ func (s *Server) preview(ctx context.Context, d *draft) (*preview, error) {
 		p.Mistakes, p.Column = []string{first.Message}, first.Column
 		return p, nil
 	}
-	if p.text, err = propols.AppendRule(s.rules, old, rule); err != nil {
+	p.text, err = propols.AppendRule(s.rules, old, rule)
+	if err != nil {
 		for _, mistake := range source.Diagnostics(s.rules, err) {
 			p.Mistakes = append(p.Mistakes, filepath.Base(s.rules)+": "+mistake.Message)
 		}

@@ -121,7 +121,8 @@ func (d *detail) hideData() {
 		r.Assumed = nil
 		for i := range r.Steps {
 			s := &r.Steps[i]
-			if s.Values = nil; s.Kind == "branch" && isExpression(s.Text) {
+			s.Values = nil
+			if s.Kind == "branch" && isExpression(s.Text) {
 				s.Text = "takes this branch"
 			}
 		}

@@ -52,7 +52,8 @@ func NewServer(path string, opts session.Options) (*Server, error) {
 		s.root = filepath.Dir(path)
 	}
 	s.opts.Root, s.opts.Witness = s.root, true
-	if s.rules = session.RulesFileIn(s.root); len(opts.Rules) > 0 {
+	s.rules = session.RulesFileIn(s.root)
+	if len(opts.Rules) > 0 {
 		s.rules = opts.Rules[0].Path
 	}
 	for _, f := range append([]session.RulesFile{{Path: s.rules}, {Path: opts.Baseline}}, opts.Rules...) {

@@ -118,7 +118,8 @@ func newResult(r *session.Result) result {
 		if f.Suppression != nil {
 			item.Accepted = f.Suppression.Reason
 		}
-		if view.Findings = append(view.Findings, item); f == r.Lead {
+		view.Findings = append(view.Findings, item)
+		if f == r.Lead {
 			view.Findings[0], view.Findings[len(view.Findings)-1] = item, view.Findings[0]
 		}
 	}
@@ -140,7 +141,8 @@ func newRun(r *session.Run) *run {
 	var waiting []string
 	for i := range r.Steps {
 		s := &r.Steps[i]
-		if view.Steps[i] = newStep(s); !slices.Equal(s.Waiting, waiting) {
+		view.Steps[i] = newStep(s)
+		if !slices.Equal(s.Waiting, waiting) {
 			waiting = s.Waiting
 			view.Steps[i].Waiting = new(append([]string{}, waiting...))
 		}
@@ -156,7 +158,8 @@ func newStep(s *session.Step) step {
 	if s.Step == nil {
 		return view
 	}
-	switch view.Link = s.Step.Link; s.Step.Kind {
+	view.Link = s.Step.Link
+	switch s.Step.Kind {
 	case system.Fault:
 		view.Kind = "fault"
 	case system.Branch, system.Link:

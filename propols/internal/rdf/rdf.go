@@ -102,7 +102,8 @@ func (g *Graph) resource(e *source.Element, base, by string) (r *Resource, named
 	if id, ok := attr(e, "ID"); ok && by == "about" {
 		key, named = "#"+id, true
 	}
-	if key = strings.TrimSpace(key); named && (key == "" || key[0] == '#') {
+	key = strings.TrimSpace(key)
+	if named && (key == "" || key[0] == '#') {
 		key = base + key
 	}
 	r = &Resource{URI: key}

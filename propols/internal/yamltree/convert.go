@@ -152,7 +152,8 @@ func (c *converter) alias(n *ast.AliasNode) *Node {
 	if c.aliased > MaxAliased {
 		return &Node{Kind: Invalid}
 	}
-	if c.aliased += a.node.weight; c.aliased > MaxAliased {
+	c.aliased += a.node.weight
+	if c.aliased > MaxAliased {
 		message := fmt.Sprintf("YAML aliases repeat more than the limit of %d values and characters", MaxAliased)
 		c.mistakes = append(c.mistakes, Mistake{pos, source.CodeLimit, message})
 		return &Node{Kind: Invalid}

@@ -49,7 +49,8 @@ func exceeded(tokens token.Tokens) (*token.Token, string) {
 	g := gauge{levels: []level{{column: -1}}}
 	for i, t := range tokens {
 		g.follow(t)
-		if g.work += g.top().path; g.lacksValue(tokens[i:]) {
+		g.work += g.top().path
+		if g.lacksValue(tokens[i:]) {
 			g.work += 16 * len(tokens)
 		}
 		switch {

@@ -65,7 +65,8 @@ func (n *Node) Locator() func(from, to int) Pos {
 				at, rest = at.after(rest[:i]), rest[i:]
 				return
 			}
-			if i += size; !unicode.IsSpace(c) {
+			i += size
+			if !unicode.IsSpace(c) {
 				skipped++
 			}
 		}
@@ -75,12 +76,14 @@ func (n *Node) Locator() func(from, to int) Pos {
 			if unicode.IsSpace(r) {
 				continue
 			}
-			if seek(r); strings.HasPrefix(rest, string(r)) {
+			seek(r)
+			if strings.HasPrefix(rest, string(r)) {
 				rest = rest[utf8.RuneLen(r):]
 				at.Column++
 			}
 		}
-		if done = from; from < to {
+		done = from
+		if from < to {
 			first, _ := utf8.DecodeRuneInString(n.Text[from:])
 			seek(first)
 		}

@@ -43,7 +43,8 @@ func Parse(text string) (*Node, []Mistake) {
 		if better == "" {
 			return root, append(repaired, c.mistakes...)
 		}
-		if repaired, text = append(repaired, mistake), better; reread > maxReread {
+		repaired, text = append(repaired, mistake), better
+		if reread > maxReread {
 			return &Node{Kind: Invalid}, repaired
 		}
 	}

@@ -29,7 +29,8 @@ func (n *Node) block(b *strings.Builder, lead, indent string) {
 		lead = indent
 	}
 	for _, e := range n.Entries {
-		if b.WriteString(lead + e.Key.inline(true) + ":"); e.Value.oneLine() {
+		b.WriteString(lead + e.Key.inline(true) + ":")
+		if e.Value.oneLine() {
 			b.WriteString(" " + e.Value.inline(false) + "\n")
 		} else {
 			b.WriteString("\n")
