@@ -74,7 +74,7 @@ func FuzzCheck(f *testing.F) {
 			return
 		}
 		cfg := engine.Config{Faults: system.ExpectedFaults, Data: true, Limits: graph.Limits{MaxStates: 500}}
-		_, err = engine.CheckBuiltins(t.Context(), p.Model(), p.Model().Info().Checks, cfg)
+		_, err = engine.CheckBuiltins(t.Context(), p.Model(), p.Model().Info().Aspects, cfg)
 		require.NoError(t, err)
 	})
 }

@@ -10,26 +10,26 @@ import (
 )
 
 // builtins gives each check its default severity, and says what it demands.
-var builtins = map[system.Check]struct {
+var builtins = map[system.Aspect]struct {
 	severity Severity
 	demand   string
 }{
-	system.Deadlock:              {propols.Error, "No run gets stuck, and no branch or partner waits for ever."},
-	system.CanFinish:             {propols.Warning, "Whatever has happened, the process can still end."},
-	system.MissingReply:          {propols.Error, "Every request that expects a reply gets one."},
-	system.DoubleReply:           {propols.Error, "Every reply answers a request that is still open."},
-	system.ConflictingReceive:    {propols.Error, "No two activities wait for the same message at once."},
-	system.UnhandledFault:        {propols.Warning, "No fault escapes the process."},
-	system.DeadActivity:          {propols.Warning, "Every activity occurs in some run."},
-	system.NoTimeout:             {propols.Note, "Every wait for a message has an alarm that can end it."},
-	system.IncompleteModel:       {propols.Warning, "All that the process is made of was found and understood."},
-	system.ProperCompletion:      {propols.Error, "No message or token is left when the run ends."},
-	system.Safeness:              {propols.Warning, "No flow or place ever holds two tokens."},
-	system.UninitializedVariable: {propols.Warning, "No variable is read before something has written it."},
+	system.Waits:             {propols.Error, "No run gets stuck, and no branch or partner waits for ever."},
+	system.Ends:              {propols.Warning, "Whatever has happened, the process can still end."},
+	system.OpenRequests:      {propols.Error, "Every request that expects a reply gets one."},
+	system.UnaskedReplies:    {propols.Error, "Every reply answers a request that is still open."},
+	system.CompetingReceives: {propols.Error, "No two activities wait for the same message at once."},
+	system.UncaughtFaults:    {propols.Warning, "No fault escapes the process."},
+	system.Occurrence:        {propols.Warning, "Every activity occurs in some run."},
+	system.UntimedWaits:      {propols.Note, "Every wait for a message has an alarm that can end it."},
+	system.Gaps:              {propols.Warning, "All that the process is made of was found and understood."},
+	system.Leftovers:         {propols.Error, "No message or token is left when the run ends."},
+	system.TokenCounts:       {propols.Warning, "No flow or place ever holds two tokens."},
+	system.UnsetReads:        {propols.Warning, "No variable is read before something has written it."},
 }
 
 // severity is that of a built-in check for this subject. The last rules file to set one wins.
-func (s *Subject) severity(check system.Check) Severity {
+func (s *Subject) severity(check system.Aspect) Severity {
 	severity := builtins[check].severity
 	for _, b := range s.books {
 		severity = cmp.Or(b.Builtins[system.CheckNames[check]], severity)
@@ -38,15 +38,15 @@ func (s *Subject) severity(check system.Check) Severity {
 }
 
 func (c *session) judgeBuiltins(ctx context.Context, s *Subject) (results []*Result, err error) {
-	for _, check := range s.Model.Info().Checks {
+	for _, check := range s.Model.Info().Aspects {
 		if c.opts.NoBuiltins || s.severity(check) == propols.Off {
 			continue
 		}
 		result := &Result{Rule: check.String(), Builtin: check, English: builtins[check].demand, Severity: s.severity(check), Faults: s.Config.Faults.OrExpected()}
-		if check == system.DeadActivity {
+		if check == system.Occurrence {
 			result.Faults = system.AllFaults
 		}
-		if check == system.IncompleteModel {
+		if check == system.Gaps {
 			c.recordGaps(s, result)
 		} else if err := c.searchBuiltin(ctx, s, result); err != nil {
 			return nil, err
@@ -59,7 +59,7 @@ func (c *session) judgeBuiltins(ctx context.Context, s *Subject) (results []*Res
 func (c *session) searchBuiltin(ctx context.Context, s *Subject, result *Result) error {
 	ctx, config, cancel := c.limit(ctx, s.Config, s.File, result.Rule)
 	defer cancel()
-	checks := []system.Check{result.Builtin}
+	checks := []system.Aspect{result.Builtin}
 	answer, err := promptly(ctx, s.File, func() (*engine.Result, error) {
 		answers, err := engine.CheckBuiltins(ctx, s.Model, checks, config)
 		if err != nil {

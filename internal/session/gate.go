@@ -97,7 +97,7 @@ func (g *gate) waiver(s *Subject, r *Result, f *Finding) *Suppression {
 
 // request returns the receive that a missing reply leaves open, and nil for any other finding.
 func (f *Finding) request(r *Result) *system.Activity {
-	if r.Builtin != system.MissingReply {
+	if r.Builtin != system.OpenRequests {
 		return nil
 	}
 	return f.Other

@@ -41,7 +41,7 @@ type Result struct {
 	// Rule is the name of the rule, or builtin/NAME.
 	Rule string
 	// Builtin is NoCheck for a user's rule.
-	Builtin system.Check
+	Builtin system.Aspect
 	// Description is the author's, and may be empty.
 	Description string
 	// Sentence is the rule as written, and empty for a built-in check.

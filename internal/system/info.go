@@ -11,15 +11,15 @@ type Info struct {
 	Edges []Edge
 	// Steps are all that can happen in any fault mode. Steps[0] is Tau.
 	Steps []Step
-	// Checks are the built-in checks that apply.
-	Checks []Check
+	// Aspects are the built-in checks that apply.
+	Aspects []Aspect
 	// Unstartable says that no message creates an instance, so that no run reaches
 	// anything. The runs are those that the model would have if one did.
 	Unstartable bool
 	// Abrupt says that a fault which nothing catches sets nothing off, such as
 	// a compensation: whatever follows it could have happened without it.
 	Abrupt bool
-	// Gaps are the findings of IncompleteModel.
+	// Gaps are the findings of Gaps.
 	Gaps []Gap
 	// Warnings are remarks about the input that change no verdict.
 	Warnings []string
@@ -77,7 +77,7 @@ type Activity struct {
 	Port *Port
 	// Calls names a call: step: its target first, if it has one, then its type.
 	Calls []string
-	// Work marks what DeadActivity looks at: it is dead if no step at it, or at
+	// Work marks what Occurrence looks at: it is dead if no step at it, or at
 	// a copy of it, occurs. OnDemand and Instead steps do not count.
 	Work bool
 	// Box is its place in a saved layout, and Caption that of its name. Either may be nil.

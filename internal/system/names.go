@@ -55,24 +55,24 @@ func (f Faults) OrExpected() Faults {
 	return f
 }
 
-// A Check is a built-in check.
-type Check uint8
+// A Aspect is a built-in check.
+type Aspect uint8
 
 // The built-in checks, in the order in which they are reported.
 const (
-	NoCheck Check = iota
-	Deadlock
-	CanFinish
-	MissingReply
-	DoubleReply
-	ConflictingReceive
-	UnhandledFault
-	DeadActivity
-	NoTimeout
-	IncompleteModel
-	ProperCompletion
-	Safeness
-	UninitializedVariable
+	NoAspect Aspect = iota
+	Waits
+	Ends
+	OpenRequests
+	UnaskedReplies
+	CompetingReceives
+	UncaughtFaults
+	Occurrence
+	UntimedWaits
+	Gaps
+	Leftovers
+	TokenCounts
+	UnsetReads
 )
 
 // CheckNames spells the checks, in their order and without "builtin/".
@@ -82,4 +82,4 @@ var CheckNames = [...]string{
 	"proper-completion", "safeness", "uninitialized-variable",
 }
 
-func (c Check) String() string { return "builtin/" + CheckNames[c] }
+func (c Aspect) String() string { return "builtin/" + CheckNames[c] }

@@ -59,13 +59,13 @@ type Marking interface {
 
 // A Prover is a Model that can spare searches by looking at its structure.
 type Prover interface {
-	// Parts says how many Systems (Options.Part from 0) have to be searched to
-	// find every alert of opts.Check. Zero is a proof that there is none.
+	// Parts says how many Systems (Query.Part from 0) have to be searched to
+	// find every alert of opts.Aspect. Zero is a proof that there is none.
 	// A Model that is no Prover has one part for every check.
-	Parts(opts Options) int
+	Parts(opts Query) int
 	// Occurring lists steps that certainly occur in some run, and steps that
 	// certainly occur in none. Both lists may be incomplete.
-	Occurring(opts Options) (some, none []StepID)
+	Occurring(opts Query) (some, none []StepID)
 }
 
 // A Run is a whole run of an unreduced model.

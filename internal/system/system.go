@@ -5,29 +5,22 @@
 // move, pack and load again. Nothing here knows BPEL, BPMN or nets.
 package system
 
+import "context"
+
 // A Model is a process, diagram, net or composition as it was read.
 // It is safe for concurrent use.
 type Model interface {
 	// Info describes what is written. It is the same value on every call.
 	Info() *Info
 	// System gives the model's behaviour, reduced as far as opts allow.
-	System(opts Options) (System, error)
+	System(ctx context.Context, q Query) (System, error)
 }
 
-// Options say which question a System has to answer.
-type Options struct {
+// A Query says which question a System has to answer.
+type Query struct {
 	// Faults says which faults can happen.
 	Faults Faults
-	// Watch lists the steps that the question is about. A reduced System has
-	// the same runs as the whole one when both are cut down to these steps and
-	// the outcome, endless runs included. Steps marked OnDemand occur only when
-	// they are watched.
-	Watch []StepID
-	// Check, unless it is NoCheck, names the built-in check whose alerts (for
-	// Deadlock: whose waits) the System has to report and its reductions have
-	// to preserve. Part selects one of the parts counted by [Prover.Parts].
-	Check Check
-	Part  int
+	Preserve
 	// Reduce lists the reductions that are allowed.
 	Reduce Reductions
 	// Data follows the values that steer the process.
@@ -36,6 +29,20 @@ type Options struct {
 	Given string
 	// Bounds limit what would otherwise be unbounded.
 	Bounds Bounds
+}
+
+// Preserve says what a reduced System has to have in common with the whole one.
+type Preserve struct {
+	// Watch lists the steps that the question is about. A reduced System has
+	// the same runs as the whole one when both are cut down to these steps and
+	// the outcome, endless runs included. Steps marked OnDemand occur only when
+	// they are watched.
+	Watch []StepID
+	// Aspect, unless it is NoAspect, names the built-in check whose alerts (for
+	// Waits: whose waits) the System has to report and its reductions have
+	// to preserve. Part selects one of the parts counted by [Prover.Parts].
+	Aspect Aspect
+	Part   int
 }
 
 // Bounds are the modelling bounds. A zero field stands for its default.
@@ -116,7 +123,7 @@ type State interface {
 	// Waits lists who is blocked in this state. An idle event handler, a wait
 	// for the environment and a participant that was never started are not.
 	Waits(buf []Wait) []Wait
-	// Alerts lists how this state breaks the check named in the Options.
+	// Alerts lists how this state breaks the check named in the Query.
 	Alerts(buf []Alert) []Alert
 }
 

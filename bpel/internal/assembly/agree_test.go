@@ -167,7 +167,7 @@ func TestEnginesAgree(t *testing.T) {
 // replays reports whether the unreduced composition can take the steps of a run.
 // A real run may have more messages in transit than the usual bound.
 func replays(t *testing.T, m system.Model, cfg engine.Config, run *engine.Trace) bool {
-	sys, err := m.System(system.Options{Faults: cfg.Faults, Bounds: system.Bounds{Buffer: 16}, Watch: slices.DeleteFunc(slices.Clone(run.Steps), func(s system.StepID) bool { return s == system.Tau })})
+	sys, err := m.System(t.Context(), system.Query{Faults: cfg.Faults, Bounds: system.Bounds{Buffer: 16}, Preserve: system.Preserve{Watch: slices.DeleteFunc(slices.Clone(run.Steps), func(s system.StepID) bool { return s == system.Tau })}})
 	require.NoError(t, err)
 	cursor := sys.Start()
 	states := map[string]bool{string(cursor.Pack(nil)): true}

@@ -220,7 +220,7 @@ func firstCrash(m *model.Model) system.Faults {
 }
 
 func mayCrash(m *model.Model, faults system.Faults) bool {
-	sys, err := m.System(system.Options{Faults: faults, Reduce: system.AllReductions})
+	sys, err := m.System(context.TODO(), system.Query{Faults: faults, Reduce: system.AllReductions})
 	if err != nil {
 		return true
 	}

@@ -111,9 +111,9 @@ func compose(t testing.TB, texts []string) system.Model {
 	return c
 }
 
-var soundness = []system.Check{
-	system.Deadlock, system.CanFinish, system.MissingReply, system.DoubleReply,
-	system.UnhandledFault, system.DeadActivity, system.ProperCompletion,
+var soundness = []system.Aspect{
+	system.Waits, system.Ends, system.OpenRequests, system.UnaskedReplies,
+	system.UncaughtFaults, system.Occurrence, system.Leftovers,
 }
 
 var engines = []engine.Config{{Faults: system.ExpectedFaults, Data: true}, {Faults: system.ExpectedFaults, Data: true, Reference: true}}

@@ -8,10 +8,10 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-var checks = []system.Check{
-	system.Deadlock, system.CanFinish, system.MissingReply, system.DoubleReply,
-	system.ConflictingReceive, system.UnhandledFault, system.DeadActivity,
-	system.NoTimeout, system.IncompleteModel, system.UninitializedVariable,
+var checks = []system.Aspect{
+	system.Waits, system.Ends, system.OpenRequests, system.UnaskedReplies,
+	system.CompetingReceives, system.UncaughtFaults, system.Occurrence,
+	system.UntimedWaits, system.Gaps, system.UnsetReads,
 }
 
 // describe fills Info with one activity for each node, under the same ID.
@@ -19,7 +19,7 @@ func (c *Catalog) describe() {
 	p := c.Process
 	c.Info = &system.Info{
 		Name: p.Name, File: p.File, Language: system.BPEL,
-		Checks: checks, Gaps: p.Gaps, Warnings: p.Warnings, Unstartable: p.Unstartable,
+		Aspects: checks, Gaps: p.Gaps, Warnings: p.Warnings, Unstartable: p.Unstartable,
 		Activities: make([]*system.Activity, len(p.Nodes)),
 	}
 	all := make([]system.Activity, len(p.Nodes))

@@ -46,7 +46,7 @@ func (l lister) own(n *tree.Node) {
 	case tree.Receive, tree.OnMessage:
 		s := system.Step{Kind: system.Receive, Effect: true}
 		if untimed(n, l.timed) {
-			s.Breaks = system.NoTimeout
+			s.Shows = system.UntimedWaits
 		}
 		f.Act = l.add(n, s)
 	case tree.Reply:
@@ -135,7 +135,7 @@ func (l lister) links(n *tree.Node) {
 	if len(n.Targets) > 0 && n.SuppressJoinFailure {
 		f.Skip = l.add(n, system.Step{Kind: system.Silent, Note: "skipped", Instead: true})
 	} else if len(n.Targets) > 0 {
-		f.JoinFailure = l.raise(n, l.JoinFailure, system.NoCheck)
+		f.JoinFailure = l.raise(n, l.JoinFailure, system.NoAspect)
 		l.Info.Steps[f.JoinFailure].Instead = true
 	}
 	for _, link := range n.Sources {
@@ -166,18 +166,18 @@ func (l lister) faults(n *tree.Node) {
 		f.Late = l.raises(n, l.late(n))
 	}
 	if f.Contested {
-		f.Conflict = l.raise(n, l.ConflictingReceive, system.ConflictingReceive)
+		f.Conflict = l.raise(n, l.ConflictingReceive, system.CompetingReceives)
 	}
 	switch {
 	case n.Kind == tree.Reply:
-		f.Misuse = l.raise(n, l.MissingRequest, system.DoubleReply)
+		f.Misuse = l.raise(n, l.MissingRequest, system.UnaskedReplies)
 	case Opens(n):
-		f.Misuse = l.raise(n, l.ConflictingRequest, system.NoCheck)
+		f.Misuse = l.raise(n, l.ConflictingRequest, system.NoAspect)
 		f.Unanswered = l.unanswered(n)
 	case n.Kind == tree.ForEach && n.Each.Branches != nil:
-		f.Misuse = l.raise(n, l.CompletionFailure, system.NoCheck)
+		f.Misuse = l.raise(n, l.CompletionFailure, system.NoAspect)
 		if rounds := Rounds(n.Each); rounds != Unknown && Needed(n.Each) > rounds {
-			f.Early = []Raise{{l.InvalidBranches, l.raise(n, l.InvalidBranches, system.NoCheck), system.NoFaults}}
+			f.Early = []Raise{{l.InvalidBranches, l.raise(n, l.InvalidBranches, system.NoAspect), system.NoFaults}}
 		}
 	}
 }
@@ -186,16 +186,16 @@ func (l lister) faults(n *tree.Node) {
 func (l lister) unanswered(n *tree.Node) system.StepID {
 	s := system.Step{Kind: system.Fault, Fault: "missingReply", Note: "this request was never answered"}
 	if owner := l.Owner(KeyOf(n.Message)); !l.stops(owner, l.MissingReply) && l.escapes(owner, l.MissingReply) {
-		s.Breaks = system.UnhandledFault
+		s.Shows = system.UncaughtFaults
 	}
 	return l.add(n, s)
 }
 
-func (l lister) raise(n *tree.Node, f tree.FaultID, breaks system.Check) system.StepID {
-	if breaks == system.NoCheck && l.escapes(n, f) {
-		breaks = system.UnhandledFault
+func (l lister) raise(n *tree.Node, f tree.FaultID, breaks system.Aspect) system.StepID {
+	if breaks == system.NoAspect && l.escapes(n, f) {
+		breaks = system.UncaughtFaults
 	}
-	s := system.Step{Kind: system.Fault, Fault: l.Faults[f].Name.Local, Failed: l.reach(n), Breaks: breaks}
+	s := system.Step{Kind: system.Fault, Fault: l.Faults[f].Name.Local, Failed: l.reach(n), Shows: breaks}
 	return l.add(n, s)
 }
 
@@ -207,7 +207,7 @@ func (l lister) raises(n *tree.Node, sources []source) []Raise {
 		if slices.ContainsFunc(list, func(r Raise) bool { return r.Fault == id }) {
 			continue
 		}
-		step := l.raise(n, id, system.NoCheck)
+		step := l.raise(n, id, system.NoAspect)
 		l.Mode[step] = s.mode
 		st := &l.Info.Steps[step]
 		st.Injected, st.Mode = s.mode != system.NoFaults, s.mode

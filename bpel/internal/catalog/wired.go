@@ -32,7 +32,7 @@ func (c *Catalog) Wire(n *tree.Node, partner Answerer) (failures, crashes []syst
 	var caused []Raise
 	for i, r := range f.Late {
 		own := system.CaughtFaults
-		if c.Info.Steps[r.Step].Breaks == system.UnhandledFault {
+		if c.Info.Steps[r.Step].Shows == system.UncaughtFaults {
 			own = system.AllFaults
 		}
 		f.Late[i].Mode, c.Mode[r.Step], c.Info.Steps[r.Step].Mode = own, own, own
@@ -92,7 +92,7 @@ func (c *Catalog) Escaping() []string {
 	var names []string
 	for i, s := range c.Info.Steps {
 		control := slices.ContainsFunc(c.Faults[:c.ForcedTermination+1], func(f tree.Fault) bool { return f.Name.Local == s.Fault })
-		if s.Breaks == system.UnhandledFault && c.Mode[i] < system.AllFaults && !control && !slices.Contains(names, s.Fault) {
+		if s.Shows == system.UncaughtFaults && c.Mode[i] < system.AllFaults && !control && !slices.Contains(names, s.Fault) {
 			names = append(names, s.Fault)
 		}
 	}

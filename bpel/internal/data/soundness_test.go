@@ -55,11 +55,11 @@ func (a *author) system(t *testing.T, program statement) machine {
 		variables, a.declared = variables+`<variable name="_error" element="t:e"/>`, a.declared+"<tibex:ProcessInfo/>"
 	}
 	m := parse(t, variables, `<receive partnerLink="c" operation="go" variable="in" createInstance="yes"/>`+program.xml, a.declared)
-	opts := system.Options{Data: true}
+	opts := system.Query{Data: true}
 	if a.guards {
 		opts.Faults = system.AllFaults
 	}
-	sys, err := m.System(opts)
+	sys, err := m.System(t.Context(), opts)
 	require.NoError(t, err)
 	return machine{sys, m.Info()}
 }

@@ -29,9 +29,9 @@ func (s *State) Waits(buf []system.Wait) []system.Wait {
 // Alerts lists how the state breaks the check at hand.
 func (s *State) Alerts(buf []system.Alert) []system.Alert {
 	switch {
-	case s.Check == system.MissingReply:
+	case s.Aspect == system.OpenRequests:
 		return s.missingReplies(buf)
-	case s.Check == system.UninitializedVariable && s.Plan != nil:
+	case s.Aspect == system.UnsetReads && s.Plan != nil:
 		s.visit(s.root, func(u *unit, p phase) {
 			if p == acting && !u.startsAtEntry() || p == entering && u.startsAtEntry() {
 				buf = s.unsetReads(u, buf)

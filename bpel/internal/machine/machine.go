@@ -25,7 +25,7 @@ type Config struct {
 	Root    *tree.Node
 	Faults  system.Faults
 	Watched map[system.StepID]bool
-	Check   system.Check
+	Aspect  system.Aspect
 	Bounds  system.Bounds
 	// Truth gives the value of a condition that is the same in every run.
 	Truth func(*tree.Expr) tree.Truth

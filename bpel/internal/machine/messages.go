@@ -169,7 +169,7 @@ func (s *State) orphanRequests(u *unit) {
 // cutRequests notes which requests lose their reply to a concurrent cause that
 // stops everything within a scope.
 func (s *State) cutRequests(cause, scope *unit) {
-	if s.Check != system.MissingReply {
+	if s.Aspect != system.OpenRequests {
 		return
 	}
 	for _, r := range s.requests {

@@ -120,7 +120,7 @@ func (s *State) Bounded() bool { return s.bounded }
 func (s *State) end(o system.Outcome) {
 	var open []change
 	for _, r := range s.requests {
-		if s.Check == system.MissingReply {
+		if s.Aspect == system.OpenRequests {
 			open = append(open, change{Cell: r, Old: s.v[r]})
 		}
 	}

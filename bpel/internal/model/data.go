@@ -31,7 +31,7 @@ const (
 // of a thrifty one, and so many of those run beside each other.
 const cheapConditions, cheapParallel = 12, 3
 
-func (m *Model) followsData(opts system.Options) bool {
+func (m *Model) followsData(opts system.Query) bool {
 	return m.given != "" || opts.Data && m.hasConditions()
 }
 
@@ -80,14 +80,14 @@ func (m *Model) truth(data bool) func(*tree.Expr) tree.Truth {
 }
 
 // suspect returns the variable whose first write is in question, or nil.
-func (m *Model) suspect(opts system.Options) *tree.Variable {
-	if opts.Check != system.UninitializedVariable {
+func (m *Model) suspect(opts system.Query) *tree.Variable {
+	if opts.Aspect != system.UnsetReads {
 		return nil
 	}
 	return m.suspects()[opts.Part]
 }
 
-func (m *Model) analysis(opts system.Options) *slice.Analysis {
+func (m *Model) analysis(opts system.Query) *slice.Analysis {
 	level := exact
 	switch {
 	case !m.followsData(opts) || !m.hasConditions():
@@ -119,7 +119,7 @@ func (m *Model) analyse(faults system.Faults, level precision) *slice.Analysis {
 }
 
 // withWriters grows a slice until it has all that writes what its conditions read.
-func (m *Model) withWriters(cut *slice.Slice, request slice.Request, opts system.Options) (*slice.Slice, store.Plan) {
+func (m *Model) withWriters(cut *slice.Slice, request slice.Request, opts system.Query) (*slice.Slice, store.Plan) {
 	suspect, follows := m.suspect(opts), m.followsData(opts)
 	for {
 		conds := slices.DeleteFunc(slices.Clone(cut.Conditions), func(c *tree.Expr) bool { return !follows || !m.tracker().Trackable(c) })

@@ -11,7 +11,7 @@ import (
 type process struct {
 	*machine.Machine
 	model *Model
-	opts  system.Options
+	opts  system.Query
 	cut   *slice.Slice // nil for the whole
 }
 

@@ -3,6 +3,7 @@
 package model
 
 import (
+	"context"
 	"sync"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
@@ -54,7 +55,7 @@ func newModel(c *catalog.Catalog, given string, tracker func() *data.Tracker) *M
 func (m *Model) Info() *system.Info { return m.catalog.Info }
 
 // System implements [system.Model].
-func (m *Model) System(opts system.Options) (system.System, error) {
+func (m *Model) System(ctx context.Context, opts system.Query) (system.System, error) {
 	m, err := m.assuming(opts.Given)
 	if err != nil {
 		return nil, err
@@ -66,19 +67,19 @@ func (m *Model) System(opts system.Options) (system.System, error) {
 	return m.sliced(opts, m.analysis(opts), nil)
 }
 
-func (m *Model) config(opts system.Options) machine.Config {
+func (m *Model) config(opts system.Query) machine.Config {
 	watched := make(map[system.StepID]bool, len(opts.Watch))
 	for _, s := range opts.Watch {
 		watched[s] = true
 	}
 	return machine.Config{
 		Catalog: m.catalog, Root: m.catalog.Process.Root, Faults: opts.Faults, Watched: watched,
-		Check: opts.Check, Bounds: opts.Bounds, Truth: m.truth(m.followsData(opts)),
+		Aspect: opts.Aspect, Bounds: opts.Bounds, Truth: m.truth(m.followsData(opts)),
 	}
 }
 
 // whole compiles the unreduced process.
-func (m *Model) whole(opts system.Options) (*machine.Machine, error) {
+func (m *Model) whole(opts system.Query) (*machine.Machine, error) {
 	cfg := m.config(opts)
 	if m.followsData(opts) {
 		cfg.Plan = m.tracker().Plan(m.trackable(), m.suspect(opts))
@@ -89,14 +90,14 @@ func (m *Model) whole(opts system.Options) (*machine.Machine, error) {
 }
 
 // sliced compiles the slice that has the watched steps and some more nodes.
-func (m *Model) sliced(opts system.Options, a *slice.Analysis, keep []*tree.Node) (*process, error) {
+func (m *Model) sliced(opts system.Query, a *slice.Analysis, keep []*tree.Node) (*process, error) {
 	cfg := m.config(opts)
 	for _, s := range opts.Watch {
 		if n := m.catalog.NodeOf(s); n != nil {
 			keep = append(keep, n)
 		}
 	}
-	if opts.Check == system.MissingReply { // even one that no run reaches says which faults cut a reply off
+	if opts.Aspect == system.OpenRequests { // even one that no run reaches says which faults cut a reply off
 		for _, n := range m.catalog.Process.Nodes {
 			if n.Kind == tree.Reply {
 				keep = append(keep, n)
@@ -104,7 +105,7 @@ func (m *Model) sliced(opts system.Options, a *slice.Analysis, keep []*tree.Node
 		}
 	}
 	follows := m.followsData(opts)
-	request := slice.Request{Keep: keep, Reduce: opts.Reduce, Waits: opts.Check == system.Deadlock}
+	request := slice.Request{Keep: keep, Reduce: opts.Reduce, Waits: opts.Aspect == system.Waits}
 	request.Observed = func(l *tree.Link) bool {
 		f := m.catalog.Links[l]
 		return cfg.Watched[f.True] || cfg.Watched[f.False] || follows && l.Cond != nil && m.tracker().Trackable(l.Cond)
@@ -117,15 +118,15 @@ func (m *Model) sliced(opts system.Options, a *slice.Analysis, keep []*tree.Node
 
 // Parts implements [system.Prover]. Each variable that may be read too early is
 // a part of its own.
-func (m *Model) Parts(opts system.Options) int {
+func (m *Model) Parts(opts system.Query) int {
 	switch {
-	case opts.Check == system.UninitializedVariable:
+	case opts.Aspect == system.UnsetReads:
 		return len(m.suspects())
 	case !opts.Reduce.Has(system.Prove):
 		return 1
-	case opts.Check == system.MissingReply && !m.analysis(opts).HasRequests():
+	case opts.Aspect == system.OpenRequests && !m.analysis(opts).HasRequests():
 		return 0
-	case opts.Check != system.MissingReply && !m.analysis(opts).CanHang():
+	case opts.Aspect != system.OpenRequests && !m.analysis(opts).CanHang():
 		return 0
 	default:
 		return 1
@@ -133,7 +134,7 @@ func (m *Model) Parts(opts system.Options) int {
 }
 
 // Occurring implements [system.Prover] for the watched steps.
-func (m *Model) Occurring(opts system.Options) (some, none []system.StepID) {
+func (m *Model) Occurring(opts system.Query) (some, none []system.StepID) {
 	m, err := m.assuming(opts.Given)
 	if err != nil {
 		return nil, nil

@@ -27,7 +27,7 @@ var (
 func TestSlicesKeepTheLanguage(t *testing.T) {
 	for seed, compared := *firstSeed, 0; compared < *cases; seed++ {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
-		opts := system.Options{Faults: system.Faults(seed / 2 % 4), Data: seed%2 == 1}
+		opts := system.Query{Faults: system.Faults(seed / 2 % 4), Data: seed%2 == 1}
 		xml, _ := generate.Process(random, 4+random.IntN(12), opts.Data)
 		p, err := read.Bytes("random.bpel", []byte(xml), read.Options{})
 		if err != nil {
@@ -66,8 +66,8 @@ func someSteps(random *rand.Rand, info *system.Info) (steps []system.StepID) {
 // language prints the minimal automaton of a system's runs. An endless one ends
 // with a letter of its own once it is trapped. exact is false if the system is
 // too large, or has added runs for rounds that it does not remember.
-func language(t *testing.T, m system.Model, opts system.Options) (automaton string, exact bool) {
-	sys, err := m.System(opts)
+func language(t *testing.T, m system.Model, opts system.Query) (automaton string, exact bool) {
+	sys, err := m.System(t.Context(), opts)
 	require.NoError(t, err)
 	budget := graph.NewBudget(t.Context(), graph.Limits{MaxStates: 4000})
 	defer budget.Close()

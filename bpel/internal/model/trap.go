@@ -32,7 +32,7 @@ func (m *Model) mayTrap(coarse *slice.Analysis, loop *tree.Node) bool {
 		}
 	}
 	// Stubborn sets would leave out moves of the loop in favour of others.
-	opts := system.Options{Faults: coarse.Faults, Data: true, Given: m.given, Reduce: system.AllReductions &^ system.Stubborn}
+	opts := system.Query{Faults: coarse.Faults, Data: true, Given: m.given, Reduce: system.AllReductions &^ system.Stubborn}
 	sys, err := m.sliced(opts, coarse, keep)
 	if err != nil {
 		return true

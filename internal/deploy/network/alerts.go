@@ -74,11 +74,11 @@ func (s *state) Alerts(buf []system.Alert) []system.Alert { return s.alerts(buf,
 
 // alerts does not count the message of the port except as left behind.
 func (s *state) alerts(buf []system.Alert, except *port) []system.Alert {
-	if s.opts.Check == system.ProperCompletion {
+	if s.opts.Aspect == system.Leftovers {
 		return s.leftovers(buf, except)
 	}
 	for _, i := range append(slices.Clip(s.instances), s.last) {
-		if i == noInstance || s.machineOf(i).opts.Check == system.NoCheck {
+		if i == noInstance || s.machineOf(i).opts.Aspect == system.NoAspect {
 			continue
 		}
 		x := s.machineOf(i)

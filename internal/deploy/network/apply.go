@@ -102,7 +102,7 @@ var severity = [...]int{system.Completed: 0, system.Handled: 1, system.Exited: 2
 // end settles the requests that an instance has left open. A fault that escapes
 // reaches their callers; any other end leaves them waiting.
 func (s *state) end(i instance, outcome system.Outcome) {
-	if x := s.machineOf(i); x.opts.Check != system.NoCheck && len(x.at(s.localOf(i)).Alerts(nil)) > 0 {
+	if x := s.machineOf(i); x.opts.Aspect != system.NoAspect && len(x.at(s.localOf(i)).Alerts(nil)) > 0 {
 		s.last = i
 	}
 	counts := outcome
@@ -136,7 +136,7 @@ func (s *state) tidy() {
 		switch {
 		case m.stage >= answered && m.caller == nobody:
 		case m.stage == addressed && !s.runs(m.to), m.stage == sent && m.to != nobody && !s.occupied(m.to):
-			if s.opts.Check == system.ProperCompletion && (s.wasted == nobody || m.port < s.wasted) {
+			if s.opts.Aspect == system.Leftovers && (s.wasted == nobody || m.port < s.wasted) {
 				s.wasted = m.port
 			}
 		case m.caller == nobody && len(kept) >= limit && kept[len(kept)-limit] == m:

@@ -26,7 +26,7 @@ type aside struct {
 type asideKey struct {
 	port   *port
 	faults system.Faults
-	check  system.Check
+	check  system.Aspect
 	part   int
 	reduce system.Reductions
 	data   bool
@@ -37,14 +37,14 @@ type asideKey struct {
 const asideStates = 5000
 
 // asideOf returns nil unless the call is inert. watched says which members are.
-func (n *Network) asideOf(p *port, opts system.Options, watched func(*member) bool) *aside {
+func (n *Network) asideOf(p *port, opts system.Query, watched func(*member) bool) *aside {
 	callee := p.targets[0].member
 	if !opts.Reduce.Has(system.Slice) || opts.Given != "" || !p.closed ||
 		slices.ContainsFunc(n.members, func(m *member) bool { return watched(m) && callee.leadsTo(m) }) {
 		return nil
 	}
 	opts.Watch = nil
-	key := asideKey{p, opts.Faults, opts.Check, opts.Part, opts.Reduce, opts.Data, opts.Bounds}
+	key := asideKey{p, opts.Faults, opts.Aspect, opts.Part, opts.Reduce, opts.Data, opts.Bounds}
 	find, _ := n.asides.LoadOrStore(key, sync.OnceValue(func() *aside { return n.probe(p, opts) }))
 	return find.(func() *aside)() //nolint:forcetypeassert // nothing else is stored
 }
@@ -64,7 +64,7 @@ func (n *Network) isClosed(p *port) bool {
 }
 
 // probe explores what one call sets off, with a caller that only waits.
-func (n *Network) probe(p *port, opts system.Options) *aside {
+func (n *Network) probe(p *port, opts system.Query) *aside {
 	c := n.newComposed(opts)
 	if c.build([]*member{p.targets[0].member}) != nil {
 		return nil

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"context"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
@@ -15,7 +16,7 @@ type machine struct {
 	asides map[system.StepID]*aside
 
 	sys    system.System
-	opts   system.Options
+	opts   system.Query
 	cursor system.State
 	table  graph.Table
 	locals []*local
@@ -50,13 +51,13 @@ func (c *composed) newMachine(m *member, watch [][]system.StepID) *machine {
 	slices.Sort(x.opts.Watch)
 	x.opts.Watch = slices.Compact(x.opts.Watch)
 	if x.opts.Part >= m.parts(x.opts) {
-		x.opts.Check, x.opts.Part = system.NoCheck, 0
+		x.opts.Aspect, x.opts.Part = system.NoAspect, 0
 	}
 	return x
 }
 
 func (x *machine) compile() (err error) {
-	x.sys, err = x.Model.System(x.opts)
+	x.sys, err = x.Model.System(context.TODO(), x.opts)
 	if err == nil {
 		x.cursor = x.sys.Start()
 		x.intern()

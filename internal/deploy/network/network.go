@@ -95,7 +95,7 @@ type member struct {
 // New composes the members, in the order given.
 func New(members []Member) *Network {
 	n := &Network{owners: []*member{nil}}
-	n.info = system.Info{Language: system.Composition, Steps: []system.Step{{}}, Checks: []system.Check{system.ProperCompletion}}
+	n.info = system.Info{Language: system.Composition, Steps: []system.Step{{}}, Aspects: []system.Aspect{system.Leftovers}}
 	root := &system.Activity{Shape: system.Graph, Tag: "composition", Key: "composition"}
 	n.info.Activities = []*system.Activity{root}
 	var names []string
@@ -107,8 +107,8 @@ func New(members []Member) *Network {
 	}
 	n.info.Name, n.info.File = jointName(names), n.members[0].info.File
 	root.File = n.info.File
-	slices.Sort(n.info.Checks)
-	n.info.Checks = slices.Compact(n.info.Checks)
+	slices.Sort(n.info.Aspects)
+	n.info.Aspects = slices.Compact(n.info.Aspects)
 	n.connect()
 	return n
 }
@@ -145,7 +145,7 @@ func (n *Network) describe(m *member, root *system.Activity) {
 		e.From, e.To = n.activity(m, e.From), n.activity(m, e.To)
 		info.Edges = append(info.Edges, e)
 	}
-	info.Checks, info.Gaps = append(info.Checks, m.info.Checks...), append(info.Gaps, m.info.Gaps...)
+	info.Aspects, info.Gaps = append(info.Aspects, m.info.Aspects...), append(info.Gaps, m.info.Gaps...)
 	for _, w := range m.info.Warnings {
 		info.Warnings = append(info.Warnings, m.info.Name+": "+w)
 	}

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 
@@ -15,7 +16,7 @@ type part struct {
 }
 
 // Parts counts the searches for a built-in check.
-func (n *Network) Parts(opts system.Options) int { return len(n.parts(opts)) }
+func (n *Network) Parts(opts system.Query) int { return len(n.parts(opts)) }
 
 // parts gives each root a search of its own, unless its family trades with
 // others. Its runs then show nothing but what it sets off, and what goes wrong
@@ -23,7 +24,7 @@ func (n *Network) Parts(opts system.Options) int { return len(n.parts(opts)) }
 //
 // A member's proof carries over, because the network only takes runs away from
 // it. What arises between members always needs a search.
-func (n *Network) parts(opts system.Options) []part {
+func (n *Network) parts(opts system.Query) []part {
 	var groups [][]*member
 	var trading []*member
 	for _, root := range n.roots() {
@@ -39,7 +40,7 @@ func (n *Network) parts(opts system.Options) []part {
 	own := make([]int, len(n.members))
 	for i, m := range n.members {
 		own[i] = m.parts(opts)
-		if isJoint(opts.Check) {
+		if isJoint(opts.Aspect) {
 			own[i] = max(own[i], 1)
 		}
 	}
@@ -58,13 +59,13 @@ func (n *Network) parts(opts system.Options) []part {
 	return parts
 }
 
-func isJoint(check system.Check) bool {
-	return check == system.Deadlock || check == system.CanFinish || check == system.ProperCompletion
+func isJoint(check system.Aspect) bool {
+	return check == system.Waits || check == system.Ends || check == system.Leftovers
 }
 
 // Occurring takes from the members which steps never occur, and finds some
 // that do by walking.
-func (n *Network) Occurring(opts system.Options) (some, none []system.StepID) {
+func (n *Network) Occurring(opts system.Query) (some, none []system.StepID) {
 	wanted := make([]bool, len(n.info.Steps))
 	for _, s := range opts.Watch {
 		wanted[s] = true
@@ -85,7 +86,7 @@ func (n *Network) Occurring(opts system.Options) (some, none []system.StepID) {
 	if len(opts.Watch) == 0 {
 		return nil, none
 	}
-	if sys, err := n.System(opts); err == nil { // the search that follows reports an error
+	if sys, err := n.System(context.TODO(), opts); err == nil { // the search that follows reports an error
 		some = n.walk(sys, opts.Watch)
 	}
 	return some, none

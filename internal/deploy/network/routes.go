@@ -72,8 +72,8 @@ func (n *Network) passOnFaults() {
 			continue
 		}
 		for local, s := range m.info.Steps {
-			if s.Breaks == system.UnhandledFault {
-				n.info.Steps[m.step(system.StepID(local))].Breaks = system.NoCheck
+			if s.Shows == system.UncaughtFaults {
+				n.info.Steps[m.step(system.StepID(local))].Shows = system.NoAspect
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"context"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -9,7 +10,7 @@ import (
 // composed is the System of a network. The instances of a member share its machine.
 type composed struct {
 	*Network
-	opts     system.Options
+	opts     system.Query
 	machines []*machine
 	// seats are the identities of instances, numbered as they are first needed.
 	seats   []seat
@@ -38,10 +39,10 @@ const nobody int32 = -1
 
 // System gives the behaviour of the composition. Each member is reduced on its
 // own, with its wired steps watched.
-func (n *Network) System(opts system.Options) (system.System, error) {
+func (n *Network) System(ctx context.Context, opts system.Query) (system.System, error) {
 	opts.Bounds = opts.Bounds.OrDefault()
 	roots := n.roots()
-	if opts.Check != system.NoCheck {
+	if opts.Aspect != system.NoAspect {
 		if parts := n.parts(opts); opts.Part < len(parts) {
 			roots, opts.Part = parts[opts.Part].roots, parts[opts.Part].inner
 		}
@@ -57,7 +58,7 @@ func (n *Network) System(opts system.Options) (system.System, error) {
 	return c, nil
 }
 
-func (n *Network) newComposed(opts system.Options) *composed {
+func (n *Network) newComposed(opts system.Query) *composed {
 	return &composed{Network: n, opts: opts, machines: make([]*machine, len(n.members)), seatIDs: map[seatKey]int32{}}
 }
 
@@ -108,10 +109,10 @@ func (c *composed) Sketchy() bool {
 }
 
 // parts says how many searches the member needs for its own alerts and waits.
-func (m *member) parts(opts system.Options) int {
+func (m *member) parts(opts system.Query) int {
 	prover, proves := m.Model.(system.Prover)
 	switch {
-	case !slices.Contains(m.info.Checks, opts.Check):
+	case !slices.Contains(m.info.Aspects, opts.Aspect):
 		return 0
 	case proves:
 		return prover.Parts(opts)

@@ -7,6 +7,7 @@
 package bpmn
 
 import (
+	"context"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/lang/tokens"
@@ -45,7 +46,7 @@ func Parse(path string, data []byte) (system.Model, error) {
 	}
 	d.info.Place = d.placer(data)
 	m := &model{diagram: d}
-	m.net, err = translate(d, system.Options{})
+	m.net, err = translate(d, system.Query{})
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +62,7 @@ type model struct {
 
 func (m *model) Info() *system.Info { return &m.info }
 
-func (m *model) System(opts system.Options) (system.System, error) {
+func (m *model) System(ctx context.Context, opts system.Query) (system.System, error) {
 	onDemand := slices.ContainsFunc(opts.Watch, func(s system.StepID) bool { return m.info.Steps[s].OnDemand })
 	fails := opts.Faults > system.ExpectedFaults && slices.ContainsFunc(m.info.Steps, func(s system.Step) bool { return s.Kind == system.Fault })
 	if !onDemand && !fails && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {

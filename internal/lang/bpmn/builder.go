@@ -47,7 +47,7 @@ type region struct {
 	failing  placeID
 }
 
-func translate(d *diagram, opts system.Options) (*tokens.Net, error) {
+func translate(d *diagram, opts system.Query) (*tokens.Net, error) {
 	j := &judge{ends: map[system.Outcome]placeID{}}
 	b := &builder{
 		diagram: d, net: &tokens.Net{Judge: j}, judge: j, bounds: opts.Bounds.OrDefault(), faults: opts.Faults, watched: map[system.StepID]bool{},

@@ -207,7 +207,7 @@ func (b *builder) unforeseen(sc *scope, n *node) *failure {
 	s := system.Step{Kind: system.Fault, At: n.Activity, Failed: n.Activity, Fault: "unforeseen", Injected: true, Mode: system.CaughtFaults}
 	l, interrupted := nearestCatcher(sc, trigger{kind: "error"})
 	if l == nil {
-		s.Failed, s.Mode, s.Breaks = outermost(n).Activity, system.AllFaults, system.UnhandledFault
+		s.Failed, s.Mode, s.Shows = outermost(n).Activity, system.AllFaults, system.UncaughtFaults
 	}
 	switch step := b.step(s); {
 	case b.faults < s.Mode:

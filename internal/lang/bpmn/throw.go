@@ -20,7 +20,7 @@ func (b *builder) throwEvent(sc *scope, n *node) {
 		step.Fault, step.Done = cmp.Or(t.name, n.Name, "unforeseen"), false
 		m, interrupted, caught := b.raise(sc, t)
 		if !caught {
-			m, step.Breaks = b.ending(system.Faulted), system.UnhandledFault
+			m, step.Shows = b.ending(system.Faulted), system.UncaughtFaults
 		}
 		effects, cancelled = append(effects, m), interrupted
 	case "escalation":

@@ -2,6 +2,7 @@ package petri
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strconv"
 
@@ -39,7 +40,9 @@ type part struct {
 
 func (m *model) Info() *system.Info { return &m.info }
 
-func (m *model) System(opts system.Options) (system.System, error) { return m.game.System(opts), nil }
+func (m *model) System(ctx context.Context, opts system.Query) (system.System, error) {
+	return m.game.System(opts), nil
+}
 
 func newModel(nets []*net) *model {
 	m := &model{
@@ -59,9 +62,9 @@ func newModel(nets []*net) *model {
 	m.fusePlaces()
 	m.fuseTransitions()
 	m.offerEnd()
-	m.info.Checks = []system.Check{system.Deadlock, system.CanFinish, system.DeadActivity, system.IncompleteModel, system.ProperCompletion, system.Safeness}
+	m.info.Aspects = []system.Aspect{system.Waits, system.Ends, system.Occurrence, system.Gaps, system.Leftovers, system.TokenCounts}
 	if slices.ContainsFunc(nets, func(n *net) bool { return !n.hasEnd() }) {
-		m.info.Checks = []system.Check{system.Deadlock, system.DeadActivity, system.IncompleteModel, system.Safeness}
+		m.info.Aspects = []system.Aspect{system.Waits, system.Occurrence, system.Gaps, system.TokenCounts}
 	}
 	return m
 }

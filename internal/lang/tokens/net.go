@@ -110,11 +110,11 @@ func Arcs(places ...PlaceID) []Arc {
 }
 
 // System returns the net's behaviour. It is safe for concurrent use.
-func (n *Net) System(opts system.Options) system.System {
+func (n *Net) System(opts system.Query) system.System {
 	n.once.Do(func() { n.index = newIndex(n) })
 	g := &game{Net: n, opts: opts}
 	// Whether a step can occur is kept by any stubborn set, watched or not.
-	if len(opts.Watch) > 0 && opts.Check != system.DeadActivity {
+	if len(opts.Watch) > 0 && opts.Aspect != system.Occurrence {
 		g.watched = make([]bool, slices.Max(opts.Watch)+1)
 		for _, step := range opts.Watch {
 			g.watched[step] = true
@@ -126,7 +126,7 @@ func (n *Net) System(opts system.Options) system.System {
 // A game is a net with a question.
 type game struct {
 	*Net
-	opts    system.Options
+	opts    system.Query
 	watched []bool
 }
 

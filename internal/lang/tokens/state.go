@@ -223,10 +223,10 @@ func (s *State) Waits(buf []system.Wait) []system.Wait { return s.Judge.Waits(s,
 
 // Alerts lists the breaches of Safeness or of ProperCompletion.
 func (s *State) Alerts(buf []system.Alert) []system.Alert {
-	switch s.opts.Check {
-	case system.ProperCompletion:
+	switch s.opts.Aspect {
+	case system.Leftovers:
 		return s.Judge.Leftovers(s, buf)
-	case system.Safeness:
+	case system.TokenCounts:
 		for p := range s.Marked() {
 			if place := &s.Places[p]; place.Single && s.Marking[p] > 1 {
 				buf = append(buf, system.Alert{At: place.At, Message: fmt.Sprintf("More than one token can lie on %s.", Describe(place.At))})

@@ -175,7 +175,7 @@ func (c *closure) addConflicts(id int32) {
 	for _, p := range e.lowers {
 		c.include(places[p].takers...)
 		c.include(places[p].readers...)
-		if c.opts.Check == system.Safeness && c.Places[p].Single && c.Marking[p] < 2 {
+		if c.opts.Aspect == system.TokenCounts && c.Places[p].Single && c.Marking[p] < 2 {
 			c.include(places[p].raisers...)
 		}
 	}

@@ -131,7 +131,7 @@ func TestAgainstDefinitions(t *testing.T) {
 		if states > 25 {
 			continue
 		}
-		sys, err := m.System(system.Options{})
+		sys, err := m.System(t.Context(), system.Query{})
 		require.NoError(t, err)
 		q := modeltest.Query(t, m, randomFormula(r, events, 3))
 		want := map[bool]engine.Verdict{true: engine.Holds, false: engine.Violated}[naive(q, q.Formula, sys.Start(), system.Tau)]

@@ -63,5 +63,5 @@ func (k *kripke) worldsAfter(n int32) (worlds []int32) {
 }
 
 func (q *Query) system(model system.Model, cfg engine.Config, given string) (system.System, error) {
-	return model.System(system.Options{Faults: cfg.Faults.OrExpected(), Watch: q.Steps(), Data: cfg.Data, Given: given, Bounds: cfg.Bounds})
+	return model.System(context.TODO(), system.Query{Faults: cfg.Faults.OrExpected(), Preserve: system.Preserve{Watch: q.Steps()}, Data: cfg.Data, Given: given, Bounds: cfg.Bounds})
 }

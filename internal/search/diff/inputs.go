@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"context"
 	"iter"
 	"maps"
 	"regexp"
@@ -47,7 +48,7 @@ func (c *comparison) inputs() iter.Seq[string] {
 	isInput := func(term string) bool {
 		if _, asked := known[term]; !asked {
 			known[term] = !slices.ContainsFunc(c.versions[:], func(v *version) bool {
-				_, err := v.model.System(system.Options{Given: term + " = 0", Reduce: system.Slice})
+				_, err := v.model.System(context.TODO(), system.Query{Given: term + " = 0", Reduce: system.Slice})
 				return err != nil
 			})
 		}

@@ -125,11 +125,11 @@ func (s *sample) compareRule() (violated int) {
 }
 
 func (s *sample) compareBuiltins() {
-	checks := s.model.Info().Checks
+	checks := s.model.Info().Aspects
 	widest := s.cfg
 	widest.Faults, widest.Limits.MaxStates = system.AllFaults, maxStates
 	if _, err := engine.CountStates(s.Context(), s.model, widest); err != nil {
-		checks = slices.DeleteFunc(slices.Clone(checks), func(c system.Check) bool { return c == system.DeadActivity })
+		checks = slices.DeleteFunc(slices.Clone(checks), func(c system.Aspect) bool { return c == system.Occurrence })
 	}
 	var want []*engine.Result
 	for _, cfg := range s.configs() {

@@ -64,9 +64,9 @@ func assumedSuccesses(info *system.Info, mode system.Faults) (sentences []string
 func assumedProgress(info *system.Info) (sentences []string) {
 	var awaited names
 	for _, s := range info.Steps {
-		if s.Breaks == system.NoTimeout && s.At.Port != nil {
+		if s.Shows == system.UntimedWaits && s.At.Port != nil {
 			awaited.add(s.At.Port.String())
-		} else if s.Breaks == system.NoTimeout {
+		} else if s.Shows == system.UntimedWaits {
 			awaited.add(placed(s.At))
 		}
 	}

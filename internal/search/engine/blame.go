@@ -363,7 +363,7 @@ func (q *question) survey(g goal, spent *int) (*inspection, error) {
 		if reduce != 0 {
 			g.opts.Watch = q.withChoices(g.opts.Watch)
 		}
-		sys, err := q.model.System(g.opts)
+		sys, err := q.model.System(q.ctx, g.opts)
 		if err != nil {
 			return nil, err
 		}
@@ -376,7 +376,7 @@ func (q *question) survey(g goal, spent *int) (*inspection, error) {
 		budget.Close()
 		*spent += s.space.Work
 		if err == nil {
-			return &inspection{search: s, check: g.opts.Check, traps: s.space.Graph().Traps()}, nil
+			return &inspection{search: s, check: g.opts.Aspect, traps: s.space.Graph().Traps()}, nil
 		}
 	}
 	return nil, graph.Stopped(q.ctx)

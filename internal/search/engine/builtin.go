@@ -13,7 +13,7 @@ import (
 // CheckBuiltins decides built-in checks, each within the limits of its own.
 // Findings are in the order of their activities. IncompleteModel needs no
 // search, and always holds here.
-func CheckBuiltins(ctx context.Context, model system.Model, checks []system.Check, cfg Config) ([]*Result, error) {
+func CheckBuiltins(ctx context.Context, model system.Model, checks []system.Aspect, cfg Config) ([]*Result, error) {
 	results := make([]*Result, len(checks))
 	for i, check := range checks {
 		q := ask(ctx, model, cfg)
@@ -34,17 +34,17 @@ func rank(f Finding) int {
 	return f.At.ID
 }
 
-func (q *question) builtin(check system.Check) error {
+func (q *question) builtin(check system.Aspect) error {
 	switch check {
-	case system.IncompleteModel:
+	case system.Gaps:
 		return nil
-	case system.DeadActivity:
+	case system.Occurrence:
 		return q.findDead()
-	case system.UnhandledFault:
+	case system.UncaughtFaults:
 		return q.findUnhandled()
-	case system.DoubleReply, system.ConflictingReceive, system.NoTimeout:
+	case system.UnaskedReplies, system.CompetingReceives, system.UntimedWaits:
 		return q.findBreaking(check)
-	case system.MissingReply:
+	case system.OpenRequests:
 		if err := q.inspectParts(check); err != nil || len(q.result.Findings) == 0 {
 			return err
 		}
@@ -69,7 +69,7 @@ func (q *question) blameEnds() error {
 	requests := q.result.Findings
 	q.result.Findings, q.blamed = nil, map[blamed]int{}
 	opts := q.opts
-	opts.Check = system.MissingReply
+	opts.Aspect = system.OpenRequests
 	in, err := q.survey(goal{against: never(), opts: opts}, new(int))
 	for _, request := range requests {
 		request.Other, request.Part = request.At, request.At.Key

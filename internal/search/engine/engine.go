@@ -27,8 +27,8 @@ type Config struct {
 	Witness bool
 }
 
-func (c Config) options() system.Options {
-	opts := system.Options{Faults: c.Faults.OrExpected(), Data: c.Data, Bounds: c.Bounds}
+func (c Config) options() system.Query {
+	opts := system.Query{Faults: c.Faults.OrExpected(), Data: c.Data, Bounds: c.Bounds}
 	if !c.Reference {
 		opts.Reduce = system.AllReductions &^ c.Without
 	}

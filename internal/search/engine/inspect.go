@@ -11,9 +11,9 @@ import (
 // The checks in this file look at every state of a system: for who waits, for
 // loops that cannot be left, and for alerts.
 
-func (q *question) inspectParts(check system.Check) error {
+func (q *question) inspectParts(check system.Aspect) error {
 	opts, parts := q.opts, 1
-	opts.Check = check
+	opts.Aspect = check
 	if p, ok := q.model.(system.Prover); ok {
 		parts = p.Parts(opts)
 	}
@@ -26,7 +26,7 @@ func (q *question) inspectParts(check system.Check) error {
 }
 
 // inspectPlainFirst replaces runs with injected faults by runs without, where there are any.
-func (q *question) inspectPlainFirst(opts system.Options) error {
+func (q *question) inspectPlainFirst(opts system.Query) error {
 	found, err := q.inspect(opts)
 	var plain []Finding
 	if err == nil && slices.ContainsFunc(found, func(f Finding) bool { return f.Trace != nil && q.needsFault(f.Trace) }) {
@@ -46,7 +46,7 @@ func (q *question) inspectPlainFirst(opts system.Options) error {
 // An inspection is one pass over the states of a system.
 type inspection struct {
 	*search
-	check system.Check
+	check system.Aspect
 	sites []site
 	known map[siteKey]bool
 	traps [][]int32
@@ -64,13 +64,13 @@ type siteKey struct {
 	mild bool
 }
 
-func (q *question) inspect(opts system.Options) ([]Finding, error) {
-	sys, err := q.model.System(opts)
+func (q *question) inspect(opts system.Query) ([]Finding, error) {
+	sys, err := q.model.System(q.ctx, opts)
 	if err != nil {
 		return nil, err
 	}
 	for {
-		in := &inspection{search: q.newSearch(sys, goal{against: never(), opts: opts}), check: opts.Check, known: map[siteKey]bool{}}
+		in := &inspection{search: q.newSearch(sys, goal{against: never(), opts: opts}), check: opts.Aspect, known: map[siteKey]bool{}}
 		err := in.explore()
 		// Even a part of the space shows true traps, if no move was left out.
 		in.traps = in.space.Graph().Traps()
@@ -86,7 +86,7 @@ func (q *question) inspect(opts system.Options) ([]Finding, error) {
 		if failed != nil {
 			return nil, failed
 		}
-		if pump := in.space.Pump; pump != nil && in.check == system.Safeness {
+		if pump := in.space.Pump; pump != nil && in.check == system.TokenCounts {
 			return in.withPump(found, pump)
 		}
 		return found, err
@@ -102,7 +102,7 @@ func (in *inspection) explore() error {
 			return err
 		}
 		switch {
-		case in.check != system.Deadlock && in.check != system.CanFinish:
+		case in.check != system.Waits && in.check != system.Ends:
 			alerts = in.product.Alerts(alerts[:0])
 			for _, a := range alerts {
 				in.note(id, Finding{At: a.At, Other: a.Other, Message: a.Message, Mild: a.Mild, Part: a.Part})
@@ -126,7 +126,7 @@ func (in *inspection) note(state int32, f Finding) {
 
 func (in *inspection) noteStuck(id int32) {
 	waits := in.product.Waits(nil)
-	if len(waits) == 0 || in.check == system.CanFinish {
+	if len(waits) == 0 || in.check == system.Ends {
 		in.note(id, Finding{Message: "A run gets stuck: nothing can happen, and it has not ended."})
 		return
 	}
@@ -146,9 +146,9 @@ func (in *inspection) noteWaits(id int32, waits []system.Wait) {
 func (in *inspection) inspectTraps() {
 	for _, trap := range in.traps {
 		switch in.check {
-		case system.Deadlock:
+		case system.Waits:
 			in.noteWaits(trap[0], in.lastingWaits(trap))
-		case system.CanFinish:
+		case system.Ends:
 			f := Finding{At: in.loopOf(trap), Message: "A run enters a loop that it can never leave."}
 			if f.At != nil && f.At.Shape == system.Loop {
 				f.Message = fmt.Sprintf("A run can never leave %s.", describe(f.At))
@@ -220,12 +220,12 @@ func (in *inspection) findings() ([]Finding, error) {
 // point marks the step of the offending activity, and what settles the verdict.
 func (in *inspection) point(t *Trace, at *system.Activity) {
 	for i, s := range t.Steps {
-		if step := &in.info.Steps[s]; at != nil && step.At == at && step.Kind != system.Silent && (t.Offence < 0 || in.check == system.MissingReply) {
+		if step := &in.info.Steps[s]; at != nil && step.At == at && step.Kind != system.Silent && (t.Offence < 0 || in.check == system.OpenRequests) {
 			t.Offence = i
 		}
 	}
 	t.Decisive = t.end()
-	if in.check == system.UninitializedVariable && t.Offence >= 0 {
+	if in.check == system.UnsetReads && t.Offence >= 0 {
 		t.Decisive = t.Offence
 	}
 }

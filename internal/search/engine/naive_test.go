@@ -72,13 +72,13 @@ func (r naiveRule) repairable(word string, letters []byte, steps int) bool {
 
 // enumerate lists the runs of the unreduced model, or nil if it has loops or is large.
 func enumerate(t *testing.T, m system.Model, faults system.Faults, letters map[system.StepID]byte) map[naiveRun]bool {
-	opts := system.Options{Faults: faults}
+	opts := system.Query{Faults: faults}
 	for id := range m.Info().Steps {
 		if letters[system.StepID(id)] != 0 {
 			opts.Watch = append(opts.Watch, system.StepID(id))
 		}
 	}
-	sys, err := m.System(opts)
+	sys, err := m.System(t.Context(), opts)
 	require.NoError(t, err)
 	type place struct {
 		state string

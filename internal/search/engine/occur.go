@@ -96,7 +96,7 @@ func (c *census) mark(set []bool, steps []system.StepID) {
 func (c *census) settle(suspects []*suspect) error {
 	opts := c.opts
 	for opts.Watch = c.open(suspects); len(opts.Watch) > 0; opts.Watch = c.open(suspects) {
-		sys, err := c.model.System(opts)
+		sys, err := c.model.System(c.ctx, opts)
 		if err != nil {
 			return err
 		}
@@ -123,7 +123,7 @@ const glanceStates = 6000
 func (c *census) glance(suspects []*suspect) error {
 	opts := c.opts
 	opts.Watch, opts.Reduce = c.open(suspects), opts.Reduce&^(system.Prove|system.Stubborn)
-	sys, err := c.model.System(opts)
+	sys, err := c.model.System(c.ctx, opts)
 	if err != nil {
 		return err
 	}
@@ -187,7 +187,7 @@ func (q *question) findDead() error {
 	}
 	q.opts.Faults = system.AllFaults
 	if _, proves := q.model.(system.Prover); !proves {
-		q.opts.Check = system.DeadActivity
+		q.opts.Aspect = system.Occurrence
 	}
 	suspects := q.suspects(func(s *system.Step) bool { return s.At.Work && !s.OnDemand && !s.Instead })
 	c, err := q.takeCensus(suspects)
@@ -204,8 +204,8 @@ func (q *question) findDead() error {
 }
 
 // findBreaking reports the activities with a step that breaks the check.
-func (q *question) findBreaking(check system.Check) error {
-	suspects := q.suspects(func(s *system.Step) bool { return s.Breaks == check })
+func (q *question) findBreaking(check system.Aspect) error {
+	suspects := q.suspects(func(s *system.Step) bool { return s.Shows == check })
 	c, err := q.takeCensus(suspects)
 	for _, s := range suspects {
 		if !c.occurs(s) {
@@ -241,7 +241,7 @@ func (q *question) findUnhandled() error {
 		return err
 	}
 	var err error
-	for _, s := range q.suspects(func(s *system.Step) bool { return s.Breaks == system.UnhandledFault }) {
+	for _, s := range q.suspects(func(s *system.Step) bool { return s.Shows == system.UncaughtFaults }) {
 		err = q.tryUnhandled(s)
 		if err != nil {
 			break

@@ -16,7 +16,7 @@ type question struct {
 	model     system.Model
 	info      *system.Info
 	reference bool
-	opts      system.Options
+	opts      system.Query
 	budget    *graph.Budget
 	result    Result
 	// blamed gives the index in result.Findings of each activity and part.
@@ -98,7 +98,7 @@ type goal struct {
 	outcomes []system.Outcome
 	// early accepts a path as soon as the formula can no longer be true.
 	early bool
-	opts  system.Options
+	opts  system.Query
 }
 
 func (q *question) goal(against *formula, outcomes ...system.Outcome) goal {
@@ -139,7 +139,7 @@ var Retries func(error)
 
 // retrying runs a search. If its run cannot be replayed, it searches again with
 // exact slices, and then without any.
-func retrying(opts system.Options, search func(system.Options) error) error {
+func retrying(opts system.Query, search func(system.Query) error) error {
 	err := search(opts)
 	for _, suspect := range []system.Reductions{system.Prove, system.Slice} {
 		if errors.Is(err, errNotReplayed) && opts.Reduce.Has(suspect) {
@@ -155,7 +155,7 @@ func retrying(opts system.Options, search func(system.Options) error) error {
 
 // findRun is find for a run that is going to be shown.
 func (q *question) findRun(g goal) (t *Trace, err error) {
-	err = retrying(g.opts, func(opts system.Options) error {
+	err = retrying(g.opts, func(opts system.Query) error {
 		g.opts = opts
 		p, err := q.find(g)
 		t = nil

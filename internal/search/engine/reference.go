@@ -16,7 +16,7 @@ import (
 // and after those the outcomes. The end of each run is a transition to the last
 // state, which is the only final one.
 type explicit struct {
-	opts  system.Options
+	opts  system.Query
 	sys   system.System
 	space *graph.Space
 	lts   *lts.LTS
@@ -25,13 +25,13 @@ type explicit struct {
 }
 
 // explore builds the whole system, unless the last one will do.
-func (q *question) explore(opts system.Options) (*explicit, error) {
+func (q *question) explore(opts system.Query) (*explicit, error) {
 	if x := q.whole; x != nil && x.opts.Faults == opts.Faults && x.opts.Bounds == opts.Bounds && x.covers(q.info, opts.Watch) {
 		q.result.Bounded = q.result.Bounded || x.space.Bounded
 		return x, nil
 	}
 	q.whole = nil
-	sys, err := q.model.System(opts)
+	sys, err := q.model.System(q.ctx, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ func CountStates(ctx context.Context, model system.Model, cfg Config) (int, erro
 	cfg.Reference = true
 	q := ask(ctx, model, cfg)
 	defer q.budget.Close()
-	sys, err := model.System(q.opts)
+	sys, err := model.System(q.ctx, q.opts)
 	if err != nil {
 		return 0, err
 	}

@@ -25,7 +25,7 @@ func (q *question) newSearch(sys system.System, g goal) *search {
 
 // findLazily is the fast engine.
 func (q *question) findLazily(g goal) (*path, error) {
-	sys, err := q.model.System(g.opts)
+	sys, err := q.model.System(q.ctx, g.opts)
 	if err != nil {
 		return nil, err
 	}

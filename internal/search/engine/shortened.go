@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"encoding/binary"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -13,8 +14,8 @@ type shortened struct {
 	length int
 }
 
-func (m shortened) System(opts system.Options) (system.System, error) {
-	sys, err := m.Model.System(opts)
+func (m shortened) System(ctx context.Context, opts system.Query) (system.System, error) {
+	sys, err := m.Model.System(ctx, opts)
 	if err != nil || m.length < 0 {
 		return sys, err
 	}

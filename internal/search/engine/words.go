@@ -23,11 +23,11 @@ func describe(a *system.Activity) string {
 func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 
 // breach says what it means that a step at a breaks the check.
-func breach(check system.Check, a *system.Activity) string {
+func breach(check system.Aspect, a *system.Activity) string {
 	switch check {
-	case system.DoubleReply:
+	case system.UnaskedReplies:
 		return capital(describe(a)) + " can run when no request is open: it has been answered already, or was never received."
-	case system.ConflictingReceive:
+	case system.CompetingReceives:
 		return capital(describe(a)) + " can start to wait while another activity waits for the same message."
 	default:
 		return capital(describe(a)) + " waits for a message, and no alarm ends the wait."

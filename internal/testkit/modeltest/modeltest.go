@@ -39,10 +39,10 @@ func Corpus(t testing.TB, name string) (dir string, rows map[string]map[string]s
 
 // Builtins returns the results of a model's built-in checks by name.
 func Builtins(t testing.TB, m system.Model, cfg engine.Config) map[string]*engine.Result {
-	results, err := engine.CheckBuiltins(t.Context(), m, m.Info().Checks, cfg)
+	results, err := engine.CheckBuiltins(t.Context(), m, m.Info().Aspects, cfg)
 	require.NoError(t, err)
 	byName := map[string]*engine.Result{}
-	for i, check := range m.Info().Checks {
+	for i, check := range m.Info().Aspects {
 		byName[check.String()] = results[i]
 	}
 	return byName

@@ -72,7 +72,7 @@ func (j *Job) describe(s symbol) string {
 // A part is the machine for the rules that judge the same runs.
 type part struct {
 	*machine
-	opts system.Options
+	opts system.Query
 	// config has its limits.
 	config engine.Config
 	claims []*claim
@@ -112,7 +112,7 @@ func (j *Job) parts(ctx context.Context, t *translator) (parts []*part, err erro
 }
 
 func newPart(config engine.Config, given string) *part {
-	p := &part{config: config, opts: system.Options{Faults: config.Faults.OrExpected(), Data: config.Data, Given: given, Bounds: config.Bounds}}
+	p := &part{config: config, opts: system.Query{Faults: config.Faults.OrExpected(), Data: config.Data, Given: given, Bounds: config.Bounds}}
 	if !config.Reference {
 		p.opts.Reduce = system.Slice | system.Twins | system.Links
 	}

@@ -99,10 +99,10 @@ func (t *text) result(p *session.Process, r *session.Result) {
 }
 
 func (t *text) deservesRun(r *session.Result) bool {
-	if r.Counterexample == nil && r.Builtin != system.NoCheck {
+	if r.Counterexample == nil && r.Builtin != system.NoAspect {
 		return false
 	}
-	return t.Verbose || t.runs < shownRuns && (r.Fails || t.few && (r.Severity != propols.Note || r.Builtin == system.NoCheck))
+	return t.Verbose || t.runs < shownRuns && (r.Fails || t.few && (r.Severity != propols.Note || r.Builtin == system.NoAspect))
 }
 
 func (t *text) violation(p *session.Process, r *session.Result) {
@@ -166,7 +166,7 @@ func (t *text) verdicts(p *session.Process) {
 	}
 	held, bounded := 0, false
 	for _, r := range p.Results {
-		if r.Builtin != system.NoCheck && r.Verdict == session.Holds {
+		if r.Builtin != system.NoAspect && r.Verdict == session.Holds {
 			held, bounded = held+1, bounded || r.Bounded
 			continue
 		}
