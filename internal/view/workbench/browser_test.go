@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/testkit/installed"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 	"github.com/bpelcheck/bpelcheck/internal/view/workbench"
 )
@@ -30,10 +30,7 @@ type browser struct {
 }
 
 func open(t testing.TB, url string) browser {
-	program, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip(err)
-	}
+	program := installed.Program(t, "chromium")
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.NoSandbox,
 		chromedp.WindowSize(1400, 900), chromedp.WSURLReadTimeout(2*time.Minute))
 	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
