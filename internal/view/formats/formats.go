@@ -1,0 +1,44 @@
+// Package formats is the table of report formats.
+package formats
+
+import (
+	"io"
+
+	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/view/report"
+	"github.com/bpelcheck/bpelcheck/internal/view/workbench"
+)
+
+// A Writer writes a whole report.
+type Writer func(io.Writer, *session.Report, report.Options) error
+
+var table = []struct {
+	name  string
+	write Writer
+}{
+	{"text", report.Text},
+	{"json", report.JSON},
+	{"sarif", report.SARIF},
+	{"junit", report.JUnit},
+	{"github", report.GitHub},
+	{"html", workbench.HTML},
+}
+
+// Names lists the formats, as --format takes them.
+func Names() []string {
+	var names []string
+	for _, f := range table {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+// Named returns the writer of a format, or nil.
+func Named(name string) Writer {
+	for _, f := range table {
+		if f.name == name {
+			return f.write
+		}
+	}
+	return nil
+}
