@@ -16,10 +16,9 @@ import (
 
 // TestConformance holds the semantics against processes whose runs are known.
 func TestConformance(t *testing.T) {
-	cases, _ := filepath.Glob("../../shared/conformance/semantics/*.bpel")
-	if len(cases) == 0 {
-		t.Skip("the conformance suite is not beside the repository")
-	}
+	cases, err := filepath.Glob("../testdata/conformance/*.bpel")
+	require.NoError(t, err)
+	require.NotEmpty(t, cases)
 	for _, path := range cases {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			want, maxLength := readRuns(t, strings.TrimSuffix(path, ".bpel")+".runs")
