@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/bpel/internal/xpath"
+	"github.com/bpelcheck/bpelcheck/internal/data/expr"
 )
 
 // comparisonWords are those of XPath 2.0. They differ from the signs only where
@@ -16,25 +16,25 @@ var textTests = map[string]func(s, part string) bool{
 	"starts-with": strings.HasPrefix, "ends-with": strings.HasSuffix, "contains": strings.Contains,
 }
 
-func relationOf(e *xpath.Expr) (relation string, ok bool) {
+func relationOf(e *expr.Expr) (relation string, ok bool) {
 	relation = e.Text
 	if comparisonWords[relation] != "" {
 		relation = comparisonWords[relation]
 	}
-	return relation, e.Kind == xpath.Operator && mirrored[relation] != ""
+	return relation, e.Kind == expr.Operator && mirrored[relation] != ""
 }
 
 // isTest reports whether e is boolean whatever it reads.
-func (r *reader) isTest(e *xpath.Expr) bool {
+func (r *reader) isTest(e *expr.Expr) bool {
 	_, compares := relationOf(e)
 	name := r.function(e)
-	return compares || e.Kind == xpath.Operator && (e.Text == "and" || e.Text == "or") ||
+	return compares || e.Kind == expr.Operator && (e.Text == "and" || e.Text == "or") ||
 		textTests[name] != nil || slices.Contains([]string{"not", "boolean", "exists", "empty", "matches"}, name)
 }
 
 // condition translates an expression as a whole. One with too many cases is
 // followed only as a test that may be repeated.
-func (r *reader) condition(e *xpath.Expr) *formula {
+func (r *reader) condition(e *expr.Expr) *formula {
 	f := r.formula(e)
 	if yes, no := f.mostWays(); max(yes, no) > maxWays || math.IsNaN(yes+no) {
 		return r.opaque(e)
@@ -42,7 +42,7 @@ func (r *reader) condition(e *xpath.Expr) *formula {
 	return f
 }
 
-func (r *reader) formula(e *xpath.Expr) *formula {
+func (r *reader) formula(e *expr.Expr) *formula {
 	if f := r.reduce(e); f != nil {
 		return f
 	}
@@ -50,12 +50,12 @@ func (r *reader) formula(e *xpath.Expr) *formula {
 }
 
 // opaque gives up on a test. It keeps its value while its operands keep theirs.
-func (r *reader) opaque(e *xpath.Expr) *formula {
+func (r *reader) opaque(e *expr.Expr) *formula {
 	r.gaveUp = true
 	return r.repeated(e)
 }
 
-func (r *reader) repeated(e *xpath.Expr) *formula {
+func (r *reader) repeated(e *expr.Expr) *formula {
 	if t := r.derived(e, "test", true); t != nil {
 		return r.atom(first, t, nonEmpty)
 	}
@@ -63,19 +63,19 @@ func (r *reader) repeated(e *xpath.Expr) *formula {
 }
 
 // readings is for a test that engines read in two ways. It is open where they differ.
-func (r *reader) readings(e *xpath.Expr, a, b *formula) *formula {
+func (r *reader) readings(e *expr.Expr, a, b *formula) *formula {
 	return or(and(a, b), and(or(a, b), r.repeated(e)))
 }
 
 // reduce returns nil for a test that it cannot reduce to comparisons.
-func (r *reader) reduce(e *xpath.Expr) *formula {
+func (r *reader) reduce(e *expr.Expr) *formula {
 	if relation, ok := relationOf(e); ok {
 		return r.comparison(e, e.Args[0], relation, e.Args[1])
 	}
 	switch name := r.function(e); {
-	case e.Kind == xpath.Operator && e.Text == "and":
+	case e.Kind == expr.Operator && e.Text == "and":
 		return and(r.formula(e.Args[0]), r.formula(e.Args[1]))
-	case e.Kind == xpath.Operator && e.Text == "or":
+	case e.Kind == expr.Operator && e.Text == "or":
 		return or(r.formula(e.Args[0]), r.formula(e.Args[1]))
 	case len(e.Args) == 1 && (name == "not" || name == "boolean"):
 		return r.formula(e.Args[0]).is(name == "boolean")
@@ -97,17 +97,17 @@ func (r *reader) reduce(e *xpath.Expr) *formula {
 
 // present is the test for a node. The standard gives a variable or part exactly
 // one, or raises a fault; some engines find none in one that has no value.
-func (r *reader) present(e *xpath.Expr, o operand) *formula {
+func (r *reader) present(e *expr.Expr, o operand) *formula {
 	if o.term.single && !o.text {
-		return r.repeated(&xpath.Expr{Kind: xpath.Call, Text: "exists", Args: []*xpath.Expr{e}})
+		return r.repeated(&expr.Expr{Kind: expr.Call, Text: "exists", Args: []*expr.Expr{e}})
 	}
 	return r.test(o, anyClass)
 }
 
 // textTest decides a search in a text for the literals, and leaves it open for all else.
-func (r *reader) textTest(e *xpath.Expr, test func(s, part string) bool) *formula {
+func (r *reader) textTest(e *expr.Expr, test func(s, part string) bool) *formula {
 	o, ok := r.operand(e.Args[0])
-	if !ok || o.term == nil || o.kind != text && o.kind != nodes || o.spelled || e.Args[1].Kind != xpath.String {
+	if !ok || o.term == nil || o.kind != text && o.kind != nodes || o.spelled || e.Args[1].Kind != expr.String {
 		return nil
 	}
 	o.cast = true
@@ -117,7 +117,7 @@ func (r *reader) textTest(e *xpath.Expr, test func(s, part string) bool) *formul
 }
 
 // truth is the function boolean().
-func (r *reader) truth(e *xpath.Expr, o operand) *formula {
+func (r *reader) truth(e *expr.Expr, o operand) *formula {
 	if o.literal != nil {
 		value := class{text: *o.literal, number: toNumber(*o.literal)}
 		return constant(o.kind == text && nonEmpty(value) || o.kind == number && nonZero(value) || o.kind == boolean && value.text == "true")
@@ -144,7 +144,7 @@ func (r *reader) hasValue(o operand, value bool) *formula {
 	return r.test(o, spells(booleans[value]...), booleans[value]...)
 }
 
-func (r *reader) comparison(e, left *xpath.Expr, relation string, right *xpath.Expr) *formula {
+func (r *reader) comparison(e, left *expr.Expr, relation string, right *expr.Expr) *formula {
 	a, okA := r.side(left)
 	b, okB := r.side(right)
 	if okA && a.literal != nil && (!okB || b.literal == nil) {
@@ -178,12 +178,12 @@ func (r *reader) comparison(e, left *xpath.Expr, relation string, right *xpath.E
 }
 
 // side is operand, but leaves tests alone and reads Oracle's countNodes as count.
-func (r *reader) side(e *xpath.Expr) (operand, bool) {
+func (r *reader) side(e *expr.Expr) (operand, bool) {
 	if r.isTest(e) {
 		return operand{}, false
 	}
-	if e.Kind == xpath.Call && r.qname(e.Text).Local == "countNodes" {
-		e = &xpath.Expr{Kind: xpath.Call, Text: "count", Args: []*xpath.Expr{{Kind: xpath.Call, Text: "getVariableData", Args: e.Args}}}
+	if e.Kind == expr.Call && r.qname(e.Text).Local == "countNodes" {
+		e = &expr.Expr{Kind: expr.Call, Text: "count", Args: []*expr.Expr{{Kind: expr.Call, Text: "getVariableData", Args: e.Args}}}
 	}
 	return r.operand(e)
 }
@@ -218,19 +218,19 @@ func (r *reader) withNumber(o operand, relation string, n float64, test func(cla
 
 // withBoolean compares with true() or false(). XPath 1.0 converts the operand,
 // so that any node is true; typed engines look at the node's value.
-func (r *reader) withBoolean(e *xpath.Expr, o operand, relation string, value bool) *formula {
+func (r *reader) withBoolean(e *expr.Expr, o operand, relation string, value bool) *formula {
 	wanted := value == (relation == "=")
 	if o.kind == untyped {
 		return r.readings(e, r.hasValue(o, wanted), constant(wanted))
 	}
-	converted := r.truth(&xpath.Expr{Kind: xpath.Call, Text: "boolean", Args: []*xpath.Expr{e}}, o).is(wanted)
+	converted := r.truth(&expr.Expr{Kind: expr.Call, Text: "boolean", Args: []*expr.Expr{e}}, o).is(wanted)
 	if o.kind != nodes {
 		return converted
 	}
 	return r.readings(e, converted, r.hasValue(o, wanted))
 }
 
-func (r *reader) withText(e *xpath.Expr, o operand, relation, literal string) *formula {
+func (r *reader) withText(e *expr.Expr, o operand, relation, literal string) *formula {
 	equal, n := relation == "=", toNumber(literal)
 	asText := func() *formula {
 		return r.test(o, func(c class) bool { return (c.text == literal && (c.literal || literal == "")) == equal }, literal)
@@ -254,7 +254,7 @@ func (r *reader) withText(e *xpath.Expr, o operand, relation, literal string) *f
 }
 
 // pair compares two terms. That is decided where one of them is known.
-func (r *reader) pair(e *xpath.Expr, a operand, relation string, b operand) *formula {
+func (r *reader) pair(e *expr.Expr, a operand, relation string, b operand) *formula {
 	anySide := func(has func(operand) bool) bool { return has(a) || has(b) }
 	orders := !isEquality(relation)
 	numeric := anySide(func(o operand) bool { return o.kind == number || orders && o.kind == numeral && !o.cast })

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
-	"github.com/bpelcheck/bpelcheck/bpel/internal/xpath"
+	"github.com/bpelcheck/bpelcheck/internal/data/expr"
+	"github.com/bpelcheck/bpelcheck/internal/data/expr/xpath"
 )
 
 // readerAt returns a reader for an expression of a node.
@@ -21,7 +22,7 @@ func (t *Tracker) readerAt(n *tree.Node, source *tree.Expr) *reader {
 }
 
 // parse returns nil for what is not XPath.
-func (t *Tracker) parse(source *tree.Expr) *xpath.Expr {
+func (t *Tracker) parse(source *tree.Expr) *expr.Expr {
 	e, ok := t.parsed[source]
 	if !ok && !source.Foreign {
 		e, _ = xpath.Parse(source.Text) // what does not parse is left open
@@ -182,8 +183,8 @@ func (a action) ofOperand(o operand) action {
 }
 
 // summand reads an operand, and notes in a what is added to it, if anything.
-func (r *reader) summand(e *xpath.Expr, a *action) (operand, bool) {
-	if e.Kind != xpath.Operator || len(e.Args) != 2 || e.Text != "+" && e.Text != "-" {
+func (r *reader) summand(e *expr.Expr, a *action) (operand, bool) {
+	if e.Kind != expr.Operator || len(e.Args) != 2 || e.Text != "+" && e.Text != "-" {
 		return r.operand(e)
 	}
 	o, okO := r.operand(e.Args[0])

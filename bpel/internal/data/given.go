@@ -10,7 +10,8 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
-	"github.com/bpelcheck/bpelcheck/bpel/internal/xpath"
+	"github.com/bpelcheck/bpelcheck/internal/data/expr"
+	"github.com/bpelcheck/bpelcheck/internal/data/expr/xpath"
 )
 
 // Given is like [New], for the runs in which a condition is true of each of its
@@ -71,10 +72,10 @@ func receivedVariables(p *tree.Process) map[string]*tree.Variable {
 	return variables
 }
 
-func (r *reader) findGivens(e *xpath.Expr) error {
+func (r *reader) findGivens(e *expr.Expr) error {
 	s, ok := r.selects(e)
 	switch {
-	case !ok && e.Kind == xpath.Variable:
+	case !ok && e.Kind == expr.Variable:
 		name, _, _ := strings.Cut(e.Text, ".")
 		known := strings.Join(slices.Sorted(maps.Keys(r.source.Variables)), ", ")
 		return fmt.Errorf("the process receives no variable %q; it receives: %s", name, cmp.Or(known, "none"))

@@ -3,7 +3,7 @@ package data
 import (
 	"math"
 
-	"github.com/bpelcheck/bpelcheck/bpel/internal/xpath"
+	"github.com/bpelcheck/bpelcheck/internal/data/expr"
 )
 
 // An operand is one side of a comparison, or the source of a copy: a literal or a term.
@@ -26,11 +26,11 @@ func literalOf(k kind, value string) (operand, bool) {
 }
 
 // operand reports false for an expression whose value may change by itself.
-func (r *reader) operand(e *xpath.Expr) (operand, bool) {
+func (r *reader) operand(e *expr.Expr) (operand, bool) {
 	switch e.Kind {
-	case xpath.String:
+	case expr.String:
 		return literalOf(text, e.Text)
-	case xpath.Number:
+	case expr.Number:
 		return literalOf(number, toText(toNumber(e.Text)))
 	}
 	if s, ok := r.selects(e); ok {
@@ -56,9 +56,9 @@ func (r *reader) selection(s selection) (operand, bool) {
 }
 
 // converted understands casts, boolean literals and negative numbers.
-func (r *reader) converted(e *xpath.Expr) (o operand, ok bool) {
+func (r *reader) converted(e *expr.Expr) (o operand, ok bool) {
 	name := r.function(e)
-	if e.Kind == xpath.Operator {
+	if e.Kind == expr.Operator {
 		name = e.Text
 	}
 	if (name == "true" || name == "false") && len(e.Args) == 0 {
@@ -94,13 +94,13 @@ func (r *reader) converted(e *xpath.Expr) (o operand, ok bool) {
 	return o, true
 }
 
-func (r *reader) resultKind(e *xpath.Expr) kind {
+func (r *reader) resultKind(e *expr.Expr) kind {
 	switch name := r.function(e); {
-	case e.Kind == xpath.Path || e.Text == "|":
+	case e.Kind == expr.Path || e.Text == "|":
 		return nodes
 	case r.isTest(e), name == "xsd:boolean":
 		return boolean
-	case e.Kind == xpath.Operator, name == "count", name == "string-length", name == "number", name == "sum", name == "round":
+	case e.Kind == expr.Operator, name == "count", name == "string-length", name == "number", name == "sum", name == "round":
 		return number
 	case name == "concat", name == "normalize-space", name == "upper-case", name == "lower-case", name == "substring", name == "translate":
 		return text
@@ -110,7 +110,7 @@ func (r *reader) resultKind(e *xpath.Expr) kind {
 }
 
 // measured returns the condition that a count or a length is not zero, or nil.
-func (r *reader) measured(e *xpath.Expr) *formula {
+func (r *reader) measured(e *expr.Expr) *formula {
 	name := r.function(e)
 	if len(e.Args) != 1 || name != "count" && name != "string-length" {
 		return nil

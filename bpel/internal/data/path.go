@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
-	"github.com/bpelcheck/bpelcheck/bpel/internal/xpath"
+	"github.com/bpelcheck/bpelcheck/internal/data/expr"
+	"github.com/bpelcheck/bpelcheck/internal/data/expr/xpath"
 )
 
 // A reader understands the parts of one expression.
@@ -27,7 +28,7 @@ type selection struct {
 	text bool
 	// beyond are the steps that the place leaves out because they are not plain.
 	// The place then holds all that they can reach.
-	beyond []xpath.Step
+	beyond []expr.Step
 	from   place
 }
 
@@ -56,29 +57,29 @@ func (r *reader) qname(name string) tree.QName {
 }
 
 // selects understands a variable, a path below one, and the function for both.
-func (r *reader) selects(e *xpath.Expr) (s selection, ok bool) {
+func (r *reader) selects(e *expr.Expr) (s selection, ok bool) {
 	switch {
-	case e.Kind == xpath.Variable:
+	case e.Kind == expr.Variable:
 		for i := len(e.Text); i > 0; i = strings.LastIndexByte(e.Text[:i], '.') {
 			if name := e.Text[:i]; r.source.Variables[name] != nil {
 				s.variable, s.part = r.variable(name), strings.TrimPrefix(e.Text[i:], ".")
 				return s, s.variable != nil
 			}
 		}
-	case e.Kind == xpath.Path && len(e.Args) == 1:
+	case e.Kind == expr.Path && len(e.Args) == 1:
 		s, ok = r.selects(e.Args[0])
 		if ok {
 			return r.descend(s, e.Steps), true
 		}
-	case e.Kind == xpath.Call && slices.Contains([]string{"getVariableData", "getContainerData"}, r.qname(e.Text).Local):
+	case e.Kind == expr.Call && slices.Contains([]string{"getVariableData", "getContainerData"}, r.qname(e.Text).Local):
 		return r.variableData(e.Args)
 	}
 	return s, false
 }
 
 // variableData reads the arguments: a variable, then a part or a query or both.
-func (r *reader) variableData(args []*xpath.Expr) (s selection, ok bool) {
-	if len(args) == 0 || len(args) > 3 || slices.ContainsFunc(args, func(a *xpath.Expr) bool { return a.Kind != xpath.String }) {
+func (r *reader) variableData(args []*expr.Expr) (s selection, ok bool) {
+	if len(args) == 0 || len(args) > 3 || slices.ContainsFunc(args, func(a *expr.Expr) bool { return a.Kind != expr.String }) {
 		return s, false
 	}
 	s.variable = r.variable(args[0].Text)
@@ -98,24 +99,24 @@ func (r *reader) variableData(args []*xpath.Expr) (s selection, ok bool) {
 // query follows a location path from a part or a variable.
 func (r *reader) query(s selection, text string) (selection, bool) {
 	e, err := xpath.Parse(text)
-	if err != nil || e.Kind != xpath.Path || len(e.Args) > 0 {
+	if err != nil || e.Kind != expr.Path || len(e.Args) > 0 {
 		return s, false
 	}
 	if e.Absolute && len(e.Steps) > 0 {
 		s.rooted = isName(e.Steps[0]) && len(e.Steps[0].Predicates) == 0
 		if !s.rooted {
-			s.from, s.beyond = s.place, append([]xpath.Step{{Axis: "root"}}, e.Steps...)
+			s.from, s.beyond = s.place, append([]expr.Step{{Axis: "root"}}, e.Steps...)
 			return s, true
 		}
 	}
 	return r.descend(s, e.Steps), true
 }
 
-func isName(s xpath.Step) bool {
+func isName(s expr.Step) bool {
 	return (s.Axis == "child" || s.Axis == "attribute") && !strings.ContainsAny(s.Test, "*(")
 }
 
-func (r *reader) stepName(s xpath.Step) tree.QName {
+func (r *reader) stepName(s expr.Step) tree.QName {
 	name := r.qname(s.Test)
 	if s.Axis == "attribute" {
 		name.Local = "@" + name.Local
@@ -123,7 +124,7 @@ func (r *reader) stepName(s xpath.Step) tree.QName {
 	return name
 }
 
-func (r *reader) descend(s selection, steps []xpath.Step) selection {
+func (r *reader) descend(s selection, steps []expr.Step) selection {
 	for _, step := range steps {
 		switch plain := s.isPlain() && !s.text && len(step.Predicates) == 0; {
 		case plain && step.Axis == "self" && step.Test == "node()":
@@ -134,9 +135,9 @@ func (r *reader) descend(s selection, steps []xpath.Step) selection {
 		case !s.isPlain():
 			s.beyond = append(slices.Clip(s.beyond), step)
 		default:
-			s.from, s.beyond = s.place, []xpath.Step{step}
+			s.from, s.beyond = s.place, []expr.Step{step}
 			if s.text {
-				s.text, s.beyond = false, []xpath.Step{{Axis: "child", Test: "text()"}, step}
+				s.text, s.beyond = false, []expr.Step{{Axis: "child", Test: "text()"}, step}
 			} else if isName(step) {
 				s.place = s.below(r.stepName(step))
 			}
@@ -152,9 +153,9 @@ func (r *reader) descend(s selection, steps []xpath.Step) selection {
 }
 
 // climbs reports whether a step may look outside the node that it starts from.
-func climbs(s xpath.Step) bool {
-	var escapes func(*xpath.Expr) bool
-	escapes = func(e *xpath.Expr) bool {
+func climbs(s expr.Step) bool {
+	var escapes func(*expr.Expr) bool
+	escapes = func(e *expr.Expr) bool {
 		return e.Absolute || slices.ContainsFunc(e.Args, escapes) || slices.ContainsFunc(e.Steps, climbs)
 	}
 	return !slices.Contains([]string{"child", "attribute", "self", "descendant", "descendant-or-self"}, s.Axis) ||

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/bpel/internal/xpath"
+	"github.com/bpelcheck/bpelcheck/internal/data/expr"
 )
 
 // pureFunctions give the same result for the same arguments.
@@ -20,8 +20,8 @@ var standardSpaces = []string{"www.w3.org/", "oracle.tip.pc.services.functions.X
 
 // function returns the name of a pure function, or "". A cast such as
 // xsd:boolean has "xsd:" in front.
-func (r *reader) function(e *xpath.Expr) string {
-	if e.Kind != xpath.Call {
+func (r *reader) function(e *expr.Expr) string {
+	if e.Kind != expr.Call {
 		return ""
 	}
 	name := r.qname(e.Text)
@@ -48,7 +48,7 @@ type signature struct {
 
 // derived returns the term for the value of an expression, or nil if that may
 // change while no variable does. role tells apart several terms of one expression.
-func (r *reader) derived(e *xpath.Expr, role string, single bool) *term {
+func (r *reader) derived(e *expr.Expr, role string, single bool) *term {
 	s := &signature{reader: r}
 	s.key.WriteString(role + strconv.FormatBool(r.source.Later))
 	s.add(e, false)
@@ -73,7 +73,7 @@ func (s *signature) term(single bool) *term {
 }
 
 // add takes paths without a variable only within a predicate.
-func (s *signature) add(e *xpath.Expr, inPredicate bool) {
+func (s *signature) add(e *expr.Expr, inPredicate bool) {
 	if sel, ok := s.selects(e); ok {
 		s.addSelection(sel)
 		return
@@ -85,12 +85,12 @@ func (s *signature) add(e *xpath.Expr, inPredicate bool) {
 	}
 	name := strconv.Quote(e.Text)
 	switch e.Kind {
-	case xpath.Variable:
+	case expr.Variable:
 		s.impure = true
-	case xpath.Call:
+	case expr.Call:
 		name = s.function(e)
 		s.impure = s.impure || name == "" || len(e.Args) == 0 && !inPredicate && name != "true" && name != "false"
-	case xpath.Path:
+	case expr.Path:
 		name = strconv.FormatBool(e.Absolute)
 		s.impure = s.impure || len(e.Args) == 0 && !inPredicate || len(e.Args) > 0 && slices.ContainsFunc(e.Steps, climbs)
 	}
@@ -110,7 +110,7 @@ func (s *signature) addSelection(sel selection) {
 	s.addSteps(sel.beyond)
 }
 
-func (s *signature) addSteps(steps []xpath.Step) {
+func (s *signature) addSteps(steps []expr.Step) {
 	for _, step := range steps {
 		name := s.qname(step.Test)
 		s.key.WriteString("/" + step.Axis + strconv.Quote(name.Space) + name.Local)
@@ -123,9 +123,9 @@ func (s *signature) addSteps(steps []xpath.Step) {
 }
 
 // property returns the term for a call of getVariableProperty, or nil.
-func (r *reader) property(e *xpath.Expr) *term {
-	if e.Kind != xpath.Call || r.qname(e.Text).Local != "getVariableProperty" || len(e.Args) != 2 ||
-		e.Args[0].Kind != xpath.String || e.Args[1].Kind != xpath.String || r.variable(e.Args[0].Text) == nil {
+func (r *reader) property(e *expr.Expr) *term {
+	if e.Kind != expr.Call || r.qname(e.Text).Local != "getVariableProperty" || len(e.Args) != 2 ||
+		e.Args[0].Kind != expr.String || e.Args[1].Kind != expr.String || r.variable(e.Args[0].Text) == nil {
 		return nil
 	}
 	return r.propertyOf(r.variable(e.Args[0].Text), e.Args[1].Text)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
-	"github.com/bpelcheck/bpelcheck/bpel/internal/xpath"
+	"github.com/bpelcheck/bpelcheck/internal/data/expr"
 )
 
 // A Tracker makes the plans of one process. It is safe for concurrent use.
@@ -32,7 +32,7 @@ type Tracker struct {
 	received map[*tree.Variable]*term
 
 	writes   map[*tree.Variable][]write
-	parsed   map[*tree.Expr]*xpath.Expr
+	parsed   map[*tree.Expr]*expr.Expr
 	suspects func() []*tree.Variable
 }
 
@@ -55,7 +55,7 @@ func newTracker(p *tree.Process) *Tracker {
 	return &Tracker{
 		terms:   terms{byKey: map[string]*term{}, variables: map[*tree.Variable]int{}, root: p.Root},
 		process: p, tests: map[*tree.Expr]*test{}, effects: map[*tree.Node][]stage{}, actions: map[*term][]action{},
-		writes: findWrites(p), parsed: map[*tree.Expr]*xpath.Expr{},
+		writes: findWrites(p), parsed: map[*tree.Expr]*expr.Expr{},
 		suspects: sync.OnceValue(func() []*tree.Variable { return Suspects(p) }),
 	}
 }
