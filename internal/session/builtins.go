@@ -79,12 +79,12 @@ func (c *session) recordGaps(s *Subject, result *Result) {
 	for _, gap := range s.Model.Info().Gaps {
 		f := &Finding{
 			Location: Location{cmp.Or(gap.File, s.File), max(gap.Line, 1)}, Message: sentence(gap.Message),
-			Severity: result.Severity, file: s.File, key: gap.Key,
+			Severity: result.Severity, Identity: Identity{Within: s.File, Key: gap.Key},
 		}
 		if len(s.members) > 1 {
-			f.file = f.Location.File
+			f.Within = f.Location.File
 		}
-		if id := (system.Gap{File: f.file, Key: f.key}); !seen[id] {
+		if id := (system.Gap{File: f.Within, Key: f.Key}); !seen[id] {
 			seen[id] = true
 			result.Verdict, result.Findings = Violated, append(result.Findings, f)
 		}
@@ -100,6 +100,6 @@ func (s *Subject) tell(f *engine.Finding, withRun bool) (string, *Run) {
 		return message, nil
 	}
 	run := s.Narrate(f.Trace)
-	run.decide(message)
+	decide(run, message)
 	return message, run
 }

@@ -123,9 +123,9 @@ func (c *session) run(ctx context.Context) {
 	}
 	c.each(ctx, len(c.units), func(i int) { c.resume(ctx, c.units[i]) })
 	for _, u := range c.units {
-		c.report.fail(u.file, u.err)
+		c.report.AddError(u.file, u.err)
 		for _, err := range slices.Concat(u.refusals, u.failures) {
-			c.report.fail(u.file, err)
+			c.report.AddError(u.file, err)
 		}
 	}
 	c.report.Interrupted = ctx.Err() != nil
@@ -146,14 +146,14 @@ func (c *session) findFiles() []string {
 	var err error
 	c.exclude, err = discover.NewExcludes(c.opts.Exclude)
 	if err != nil {
-		c.report.fail("", source.Errorf("", 0, "usage", "%v", err))
+		c.report.AddError("", source.Errorf("", 0, "usage", "%v", err))
 		return nil
 	}
 	paths := c.finder.paths
 	files, failures := discover.Files(paths, c.exclude)
 	for _, f := range failures {
 		if c.finder.excluder(f.Path) == nil {
-			c.report.fail(f.Path, f.Err)
+			c.report.AddError(f.Path, f.Err)
 		}
 	}
 	if len(files) == 0 {
@@ -165,14 +165,14 @@ func (c *session) findFiles() []string {
 			return true
 		}
 		if c.isOutside(file) {
-			c.report.fail(file, source.Errorf(file, 0, source.CodeUnreadable, "a link leads outside the folder %s, so this is not checked", c.opts.Root))
+			c.report.AddError(file, source.Errorf(file, 0, source.CodeUnreadable, "a link leads outside the folder %s, so this is not checked", c.opts.Root))
 			return true
 		}
 		c.found = append(c.found, c.finder.of(file)...)
 		return false
 	})
 	if len(files) == 0 && len(c.report.Errors) == 0 {
-		c.report.fail("", source.Errorf("", 0, "no-process", "no process found in %s; folders are searched for %s",
+		c.report.AddError("", source.Errorf("", 0, "no-process", "no process found in %s; folders are searched for %s",
 			strings.Join(paths, ", "), strings.Join(discover.Extensions, " ")))
 	}
 	return files

@@ -210,7 +210,7 @@ func (c *session) use(found []*book) {
 			continue
 		}
 		c.report.RulesFiles = append(c.report.RulesFiles, b.Path)
-		c.report.fail(b.Path, b.err)
+		c.report.AddError(b.Path, b.err)
 		if b.err == nil {
 			c.books = append(c.books, b)
 		}

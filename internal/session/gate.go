@@ -30,6 +30,13 @@ type gate struct {
 	judged map[string]bool
 }
 
+// A Change says why an entry of the baseline does not accept a finding.
+type Change struct {
+	Text string
+	// Way indexes a way that the entry lacks, or is -1.
+	Way int
+}
+
 type checked struct{ file, rule string }
 
 func openGate(opts *Options, books []*book, paths []string, report *Report) *gate {
@@ -55,7 +62,8 @@ func openGate(opts *Options, books []*book, paths []string, report *Report) *gat
 // needsWays reports whether a baseline is going to be held against a subject's findings, or made of them.
 func (g *gate) needsWays(s *Subject) bool { return s.Baseline != "" || g.opts.WriteBaseline != "" }
 
-func (g *gate) admit(s *Subject, r *Result) {
+func (g *gate) admit(s *Subject, r *Result) map[*Finding]Change {
+	changes := map[*Finding]Change{}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.needsWays(s) {
@@ -63,13 +71,14 @@ func (g *gate) admit(s *Subject, r *Result) {
 	}
 	accepted, fromRoot := g.baseline(s.Baseline), from(g.root)
 	for _, f := range r.Findings {
-		f.Fingerprint = baseline.Fingerprint(fromRoot(f.file), r.Rule, f.key, f.part)
-		isKnown := accepted != nil && accepted.accepts(r, f, fromRoot(f.file))
+		f.Fingerprint = baseline.Fingerprint(fromRoot(f.Within), r.Rule, f.Key, f.Part)
+		isKnown := accepted != nil && accepted.accepts(r, f, fromRoot(f.Within), changes)
 		f.Suppression = g.waiver(s, r, f)
 		if f.Suppression == nil && (isKnown || g.opts.WriteBaseline != "") {
 			f.Suppression = &Suppression{Reason: "it is in the baseline"}
 		}
 	}
+	return changes
 }
 
 // note remembers that a rule has been checked on the files of a subject.
@@ -84,10 +93,10 @@ func (g *gate) note(s *Subject, r *Result) {
 func (g *gate) waiver(s *Subject, r *Result, f *Finding) *Suppression {
 	for _, b := range g.books {
 		for _, w := range b.Waivers {
-			if w.Rule != r.Rule || w.Expired(g.now) || !isNamed(f.Activity, w) && !isNamed(f.request(r), w) {
+			if w.Rule != r.Rule || w.Expired(g.now) || !isNamed(f.Activity, w) && !isNamed(request(r, f), w) {
 				continue
 			}
-			if b.governs(f.file) && (w.File == "" || b.covers(w.File, member{f.file, s.Model.Info().Name})) {
+			if b.governs(f.Within) && (w.File == "" || b.covers(w.File, member{f.Within, s.Model.Info().Name})) {
 				return &Suppression{Waiver: true, Reason: w.Reason, Expires: w.Expires.Format(time.DateOnly)}
 			}
 		}
@@ -96,7 +105,7 @@ func (g *gate) waiver(s *Subject, r *Result, f *Finding) *Suppression {
 }
 
 // request returns the receive that a missing reply leaves open, and nil for any other finding.
-func (f *Finding) request(r *Result) *system.Activity {
+func request(r *Result, f *Finding) *system.Activity {
 	if r.Builtin != system.OpenRequests {
 		return nil
 	}

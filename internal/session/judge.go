@@ -94,26 +94,27 @@ func (c *session) record(s *Subject, result *Result, answer *engine.Result, tell
 	for i := range answer.Findings {
 		e := &answer.Findings[i]
 		f := s.finding(e, result.Severity, keys)
-		if id := [3]string{f.file, f.key, f.part}; !seen[id] {
+		if id := [3]string{f.Within, f.Key, f.Part}; !seen[id] {
 			seen[id] = true
 			result.Findings, evidence = append(result.Findings, f), append(evidence, e)
 		}
 	}
-	c.gate.admit(s, result)
+	changes := c.gate.admit(s, result)
 	lead := leading(result.Findings)
 	runs, steps := 0, 0
 	for i, f := range result.Findings {
 		e := evidence[i]
-		isNews := f.news != "" && f.Suppression == nil
-		if isNews && f.newWay >= 0 {
-			e.Trace = e.Ways[f.newWay].Trace
+		change, differs := changes[f]
+		isNews := differs && f.Suppression == nil
+		if isNews && change.Way >= 0 {
+			e.Trace = e.Ways[change.Way].Trace
 		}
 		if e.Trace != nil && f.Suppression == nil {
 			runs, steps = runs+1, steps+len(e.Trace.Steps)
 		}
 		f.Message, f.Counterexample = tell(e, f == lead || f.Suppression == nil && runs <= maxRuns && steps <= maxRunSteps)
 		if isNews {
-			f.Message += " " + f.news
+			f.Message += " " + change.Text
 		}
 	}
 	c.conclude(s, result)
@@ -123,10 +124,10 @@ func (c *session) record(s *Subject, result *Result, answer *engine.Result, tell
 func (s *Subject) finding(e *engine.Finding, severity Severity, keys *baseline.Keys) *Finding {
 	f := &Finding{
 		Location: s.locate(e.At), Activity: e.At, Other: e.Other, Severity: severity,
-		file: s.File, key: keys.Of(e.At), part: e.Part, mild: e.Mild, newWay: -1,
+		Identity: Identity{Within: s.File, Key: keys.Of(e.At), Part: e.Part, Mild: e.Mild},
 	}
 	if e.At != nil {
-		f.file = s.fileOf(e.At)
+		f.Within = s.fileOf(e.At)
 	}
 	if e.Mild && severity == propols.Error {
 		f.Severity = propols.Warning
@@ -134,13 +135,13 @@ func (s *Subject) finding(e *engine.Finding, severity Severity, keys *baseline.K
 	for _, w := range e.Ways {
 		way := joined(keys.Of(w.At), w.Note)
 		if way == "" { // no run could have avoided it
-			f.ways = nil
+			f.Ways = nil
 			break
 		}
-		if w.At != nil && s.fileOf(w.At) != f.file {
+		if w.At != nil && s.fileOf(w.At) != f.Within {
 			way = joined(w.At.Process, way)
 		}
-		f.ways = append(f.ways, way)
+		f.Ways = append(f.Ways, way)
 	}
 	return f
 }

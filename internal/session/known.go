@@ -89,31 +89,32 @@ func isGone(path string) bool {
 }
 
 // accepts reports whether an entry covers a finding, whose file is spelt from
-// the root. If one does but for a new way, it notes that way in the finding.
-func (k *known) accepts(r *Result, f *Finding, file string) (accepted bool) {
+// the root. If one does but for a new way, it notes that among the changes.
+func (k *known) accepts(r *Result, f *Finding, file string, changes map[*Finding]Change) (accepted bool) {
 	// Format 1 knows no parts, numbers what has no name, and blames the request for a missing reply.
-	oldKey := f.key
-	if at := cmp.Or(f.request(r), f.Activity); at != nil {
+	oldKey, newWay := f.Key, -1
+	if at := cmp.Or(request(r, f), f.Activity); at != nil {
 		oldKey = at.Key
 	}
 	for _, i := range slices.Concat(
 		k.index[fingerprint{f.Fingerprint, false, false}],
-		k.index[fingerprint{baseline.Fingerprint(k.spell(f.file), r.Rule, f.key, f.part), false, true}],
+		k.index[fingerprint{baseline.Fingerprint(k.spell(f.Within), r.Rule, f.Key, f.Part), false, true}],
 		k.index[fingerprint{baseline.Fingerprint(file, r.Rule, oldKey, ""), true, false}],
-		k.index[fingerprint{baseline.Fingerprint(k.spell(f.file), r.Rule, oldKey, ""), true, true}],
+		k.index[fingerprint{baseline.Fingerprint(k.spell(f.Within), r.Rule, oldKey, ""), true, true}],
 	) {
 		e := &k.entries[i]
-		k.met[i] = slices.DeleteFunc(slices.Clone(e.Ways), func(way string) bool { return f.ways == nil || slices.Contains(f.ways, way) })
-		fresh := slices.IndexFunc(f.ways, func(way string) bool { return !slices.Contains(e.Ways, way) })
+		k.met[i] = slices.DeleteFunc(slices.Clone(e.Ways), func(way string) bool { return f.Ways == nil || slices.Contains(f.Ways, way) })
+		fresh := slices.IndexFunc(f.Ways, func(way string) bool { return !slices.Contains(e.Ways, way) })
 		switch {
-		case e.Mild && !f.mild:
-			f.news = "The baseline accepts this only as a warning."
+		case e.Mild && !f.Mild:
+			changes[f] = Change{"The baseline accepts this only as a warning.", newWay}
 		case len(e.Ways) == 0:
 			accepted = true
-		case f.ways == nil:
-			f.news = "The baseline accepts only some ways to this, and either every way leads to it or there are too many states to tell."
+		case f.Ways == nil:
+			changes[f] = Change{"The baseline accepts only some ways to this, and either every way leads to it or there are too many states to tell.", newWay}
 		case fresh >= 0:
-			f.news, f.newWay = "The baseline accepts other ways to this, but not “"+f.ways[fresh]+"”.", fresh
+			newWay = fresh
+			changes[f] = Change{"The baseline accepts other ways to this, but not “" + f.Ways[fresh] + "”.", newWay}
 		default:
 			accepted = true
 		}
@@ -129,7 +130,7 @@ func (k *known) resolve(path string) string {
 func (g *gate) close(report *Report) {
 	paths := slices.Sorted(maps.Keys(g.baselines))
 	for _, path := range paths {
-		report.fail(g.baselines[path].path, g.baselines[path].err)
+		report.AddError(g.baselines[path].path, g.baselines[path].err)
 	}
 	complete := !report.Interrupted && len(report.Processes) > 0
 	if complete {
@@ -140,7 +141,7 @@ func (g *gate) close(report *Report) {
 	switch path := g.opts.WriteBaseline; {
 	case path == "":
 	case complete && len(report.Errors) == 0:
-		report.fail(path, g.write(path, report))
+		report.AddError(path, g.write(path, report))
 	default:
 		report.Warnings = append(report.Warnings, *source.Errorf(path, 0, "baseline", "the baseline was not written, because the check is incomplete"))
 	}
@@ -200,12 +201,12 @@ func (g *gate) write(path string, report *Report) error {
 		for _, r := range p.Results {
 			for _, f := range r.Findings {
 				// A limit may have hidden the ways, and an entry without ways would accept more than the one kept.
-				if f.Suppression.Waiver || kept[f.Fingerprint] && f.ways == nil {
+				if f.Suppression.Waiver || kept[f.Fingerprint] && f.Ways == nil {
 					continue
 				}
 				e := baseline.Entry{
-					File: old.spell(f.file), Rule: r.Rule, Part: f.part, Activity: f.key, Ways: f.ways,
-					Mild: f.mild, Composed: g.opts.Compose, Fingerprint: f.Fingerprint,
+					File: old.spell(f.Within), Rule: r.Rule, Part: f.Part, Activity: f.Key, Ways: f.Ways,
+					Mild: f.Mild, Composed: g.opts.Compose, Fingerprint: f.Fingerprint,
 				}
 				if r.Source.File != "" {
 					e.RulesFile = old.spell(r.Source.File)

@@ -70,7 +70,7 @@ func newStep(s *system.Step) Step {
 func endStep(o system.Outcome) Step { return Step{Event: "end:" + o.String(), Text: describeEnd(o)} }
 
 // decide gives the decisive step its remark.
-func (r *Run) decide(message string) {
+func decide(r *Run, message string) {
 	if r.Decisive >= 0 {
 		r.Steps[r.Decisive].Remark = strings.TrimSuffix(message, ".")
 	}
@@ -125,7 +125,7 @@ func (b *Binding) tell(f *engine.Finding, withRun bool) (string, *Run) {
 	if run.Outcome == system.Endless && !run.Partial {
 		message += " The run is caught in a loop that it can never leave."
 	}
-	run.decide(message)
+	decide(run, message)
 	if !withRun {
 		return message, nil
 	}

@@ -99,7 +99,7 @@ func checkSelection(books []*book, only []string, report *Report) {
 			}
 		}
 		if !found {
-			report.fail("", source.Errorf("", 0, "unknown-rule", "there is no rule named %q%s", name, didYouMean(guess)))
+			report.AddError("", source.Errorf("", 0, "unknown-rule", "there is no rule named %q%s", name, didYouMean(guess)))
 		}
 	}
 }
@@ -121,12 +121,12 @@ func (b *book) prepare(only []string, report *Report) {
 		}
 		r := &Rule{Rule: written, book: b, settings: inherit(written.Settings, b.Settings)}
 		if err := cmp.Or(r.parseFormula(), r.parseGiven()); err != nil {
-			report.fail(b.Path, err)
+			report.AddError(b.Path, err)
 			continue
 		}
 		r.collectMentions()
 		if err := r.checkExamples(); err != nil {
-			report.fail(b.Path, err)
+			report.AddError(b.Path, err)
 			r.disputed = true
 		}
 		b.rules = append(b.rules, r)

@@ -146,7 +146,7 @@ func (s *speller) entries() {
 				guess.Consider(candidate, candidate)
 			}
 		}
-		s.report.fail(s.book.Path, s.book.errorf(entry.Pos, "applies-to",
+		s.report.AddError(s.book.Path, s.book.errorf(entry.Pos, "applies-to",
 			"applies-to: %q matches no process, by name or by its path from this file%s", entry.Value, didYouMean(guess)))
 	}
 }
@@ -173,7 +173,7 @@ func (s *speller) rule(r *Rule) {
 			advice = s.advice(m.Selector)
 		}
 		if m.need == required {
-			s.report.fail(s.book.Path, s.book.errorf(m.Pos, "unknown-event", "%s%s", text, advice))
+			s.report.AddError(s.book.Path, s.book.errorf(m.Pos, "unknown-event", "%s%s", text, advice))
 			continue
 		}
 		text += ", so it never happens" + advice

@@ -1,4 +1,6 @@
-package session
+// Package result holds what a check found out, as data: the verdicts, the
+// findings and the runs that are shown. Every report is a view of it.
+package result
 
 import (
 	"github.com/bpelcheck/bpelcheck/internal/source"
@@ -86,6 +88,12 @@ type Result struct {
 	Fails bool
 }
 
+// IsBuiltin reports whether the result is that of a built-in check.
+func (r *Result) IsBuiltin() bool { return r.Builtin != 0 }
+
+// CheckOrder sorts the built-in checks. It is 0 for a user's rule.
+func (r *Result) CheckOrder() int { return int(r.Builtin) }
+
 // A Finding is one part of a rule that one activity breaks.
 type Finding struct {
 	Location Location
@@ -102,14 +110,19 @@ type Finding struct {
 	// Suppression is nil unless a baseline or a waiver accepts the finding.
 	Suppression *Suppression
 
-	// file, key and part identify the finding. ways, unless nil, name the choices that lead to it.
-	file, key, part string
-	ways            []string
-	mild            bool
-	// news says why an entry of the baseline does not accept it. newWay indexes
-	// a way that the entry lacks, or is -1.
-	news   string
-	newWay int
+	Identity
+}
+
+// An Identity is what a baseline knows a finding by.
+type Identity struct {
+	// Within is the file in which Key is unique, and Key names the offender.
+	Within, Key string
+	// Part is the part of the rule that fails.
+	Part string
+	// Ways, unless nil, name the choices that lead to the finding.
+	Ways []string
+	// Mild is set if the finding is at most a warning.
+	Mild bool
 }
 
 // A Suppression says why a finding does not count.
@@ -202,8 +215,8 @@ func (r *Report) ExitStatus() int {
 	return status
 }
 
-// fail records the mistakes that err holds. Those without a position are put down to file.
-func (r *Report) fail(file string, err error) {
+// AddError records the mistakes that err holds. Those without a position are put down to file.
+func (r *Report) AddError(file string, err error) {
 	for _, d := range source.Diagnostics(file, err) {
 		r.Errors = append(r.Errors, *d)
 	}

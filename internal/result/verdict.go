@@ -1,4 +1,4 @@
-package session
+package result
 
 import (
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
@@ -18,7 +18,7 @@ const (
 // Severity says how much a violation matters.
 type Severity = propols.Severity
 
-// Never is the value of [Options.FailOn] with which no result fails the check.
+// Never is the threshold with which no result fails the check.
 const Never Severity = "never"
 
 // Rank orders severities: a higher one matters more.
