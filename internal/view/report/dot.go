@@ -12,6 +12,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
+	"github.com/bpelcheck/bpelcheck/internal/view/dot"
 	"github.com/bpelcheck/bpelcheck/internal/view/scene"
 )
 
@@ -53,25 +54,13 @@ func fileName(name string) string {
 
 // DOT draws a result's counterexample, or else its witness, on its process.
 func DOT(w io.Writer, p *session.Process, r *session.Result) error {
-	shown := &scene.Scene{Info: p.Info, Caption: []string{p.Name + ": " + r.Rule + " (" + Status(r) + ")"}}
+	caption := []string{p.Name + ": " + r.Rule + " (" + Status(r) + ")"}
 	for _, text := range []string{r.English, r.Message} {
-		shown.Caption = append(shown.Caption, wrap(printable.Short(text, 3*pageWidth), pageWidth-4)...)
+		caption = append(caption, wrap(printable.Short(text, 3*pageWidth), pageWidth-4)...)
 	}
-	run := cmp.Or(r.Counterexample, r.Witness)
-	for _, f := range r.Findings {
-		if f.Activity != nil && (run == nil || f == r.Lead) {
-			shown.Culprits = append(shown.Culprits, f.Activity)
-		}
+	shown, outcome := scene.OfResult(p.Info, r), ""
+	if shown.Run != nil {
+		outcome = Outcome(shown.Run)
 	}
-	if run != nil {
-		shown.Outcome = Outcome(run)
-		for i, s := range run.Steps {
-			if s.Step == nil {
-				shown.EndDecides = i == run.Decisive
-			} else {
-				shown.Steps = append(shown.Steps, scene.Step{Step: s.Step, Number: i + 1, Relevant: len(s.Matches) > 0, Decisive: i == run.Decisive})
-			}
-		}
-	}
-	return scene.Write(w, shown)
+	return dot.Write(w, shown, caption, outcome)
 }

@@ -88,7 +88,7 @@ func (p *page) run(run *session.Run) {
 			tone = bold
 		}
 		p.line("  %s", p.paint(tone, mark+" "+align(rows[n+1], widths, 2)))
-		p.asides(&run.Steps[i], i == run.Decisive, margin+strings.Repeat(" ", widths[1]+2))
+		p.remarks(&run.Steps[i], i == run.Decisive, margin+strings.Repeat(" ", widths[1]+2))
 	}
 	if rest := len(run.Steps) - next; rest > 0 {
 		p.line("%s%s", margin, p.paint(dim, "… "+printable.Count(rest, "step")+" not shown"))
@@ -137,8 +137,8 @@ func stepRows(run *session.Run, chosen []int) [][]string {
 	return rows
 }
 
-// asides writes what a step means for the rule, and the values that it brings.
-func (p *page) asides(s *session.Step, decisive bool, margin string) {
+// remarks writes what a step means for the rule, and the values that it brings.
+func (p *page) remarks(s *session.Step, decisive bool, margin string) {
 	for _, v := range s.Values {
 		p.line("%s%s", margin, p.paint(blue, printable.Short("  with "+v.Name+" = "+v.Value, pageWidth)))
 	}

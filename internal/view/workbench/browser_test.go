@@ -153,6 +153,18 @@ func TestLanesOfAComposition(t *testing.T) {
 	b.sees("#waiting", "reply:customer.order")
 }
 
+func TestDeadlockOpensOnItsCulprit(t *testing.T) {
+	const dir = "../../../examples/bookshop"
+	b := openReport(t, []string{dir + "/common", dir + "/deadlock"}, session.Options{Compose: true})
+	b.click("td.error a", "✗")
+	b.choose("#rule", "builtin:deadlock")
+	b.sees(`.block.current[data-tone="decisive"]`, "receive")
+	b.sees(".code .lit .number", "17")
+	b.do(chromedp.KeyEvent(kb.Home))
+	b.sees("#position", "Step 1 of")
+	assert.Equal(t, "0", b.eval(`document.querySelectorAll('[data-tone="decisive"]').length`))
+}
+
 func TestMarkupStaysText(t *testing.T) {
 	const markup = `</script><img src=x onerror="document.title='taken'"><b>`
 	escaped := strings.NewReplacer("<", "&lt;", `"`, "&quot;").Replace(markup)

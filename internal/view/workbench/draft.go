@@ -88,7 +88,7 @@ func (s *Server) preview(ctx context.Context, d *draft) (*preview, error) {
 		e := rules[len(rules)-1].Explain()
 		p.English, p.Keeps, p.Breaks, p.NoRuns = e.English, e.Keeps, e.Breaks, e.NoRuns
 	}
-	p.judge(session.Check(ctx, s.paths(process), opts))
+	p.addVerdict(session.Check(ctx, s.paths(process), opts))
 	return p, ctx.Err()
 }
 
@@ -102,8 +102,11 @@ func (s *Server) parse(d *draft) (*propols.Rule, error) {
 			err = &source.Diagnostic{Column: syntax.Column, Message: syntax.Message}
 		}
 		rule.CTL.Value = strings.TrimSpace(text)
-	} else if rule.Expr, err = propols.ParseSentence(text); err == nil {
-		text = rule.Expr.String()
+	} else {
+		rule.Expr, err = propols.ParseSentence(text)
+		if err == nil {
+			text = rule.Expr.String()
+		}
 	}
 	rule.Name = cmp.Or(strings.TrimSpace(d.Name), strings.TrimSpace(text))
 	if d.OnlyHere && !s.opts.Compose {
@@ -112,13 +115,13 @@ func (s *Server) parse(d *draft) (*propols.Rule, error) {
 	return rule, err
 }
 
-func (p *preview) judge(report *session.Report) {
+func (p *preview) addVerdict(report *session.Report) {
 	for _, d := range report.Errors {
 		p.Mistakes = append(p.Mistakes, d.Message)
 	}
 	for _, process := range report.Processes {
 		if i := slices.IndexFunc(process.Results, func(r *session.Result) bool { return r.Rule == p.name }); i >= 0 {
-			p.Result, p.Warnings = new(newResult(process.Results[i])), process.Results[i].Warnings
+			p.Result, p.Warnings = new(newResult(process.Info, process.Results[i])), process.Results[i].Warnings
 		}
 	}
 	if p.Result == nil && len(p.Mistakes) == 0 {

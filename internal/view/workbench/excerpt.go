@@ -11,6 +11,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
+	"github.com/bpelcheck/bpelcheck/internal/view/scene"
 )
 
 // This file decides how much of the source a page holds. Models contain
@@ -59,23 +60,24 @@ func wholeText(file, root string) string {
 	return ""
 }
 
-func (d *detail) runs() []*run {
-	var all []*run
+// runs lists the scenes that have one.
+func (d *detail) runs() []*scene.Scene {
+	var all []*scene.Scene
 	for _, r := range d.Results {
 		all = append(all, r.Witness)
 		for _, f := range r.Findings {
-			all = append(all, f.Run)
+			all = append(all, f.Scene)
 		}
 	}
-	return slices.DeleteFunc(all, func(r *run) bool { return r == nil })
+	return slices.DeleteFunc(all, func(s *scene.Scene) bool { return s == nil || s.Run == nil })
 }
 
-// addTags adds the opening tag of each activity on a run, and nothing else of its line.
+// addTags adds the opening tag of each activity on a run and of its culprit, and nothing else of its line.
 func (d *detail) addTags(info *system.Info, root string) {
 	onRun := map[int]bool{}
 	for _, r := range d.runs() {
-		for _, s := range r.Steps {
-			onRun[s.At], onRun[s.Arm] = true, true
+		for _, s := range r.Frames {
+			onRun[s.At], onRun[s.Focus] = true, true
 		}
 	}
 	indexes := map[string]*source.Tags{}
@@ -105,7 +107,8 @@ var (
 // censor hides the values of attributes that are named like a secret, or hold a document of their own.
 func censor(tag string) string {
 	return attribute.ReplaceAllStringFunc(tag, func(text string) string {
-		if name, _, _ := strings.Cut(text, "="); sensitive.MatchString(text) {
+		if sensitive.MatchString(text) {
+			name, _, _ := strings.Cut(text, "=")
 			return name + `="` + hidden + `"`
 		}
 		return text
@@ -119,8 +122,8 @@ func isExpression(label string) bool { return strings.ContainsAny(label, `'"$#=<
 func (d *detail) hideData() {
 	for _, r := range d.runs() {
 		r.Assumed = nil
-		for i := range r.Steps {
-			s := &r.Steps[i]
+		for i := range r.Frames {
+			s := &r.Frames[i]
 			s.Values = nil
 			if s.Kind == "branch" && isExpression(s.Text) {
 				s.Text = "takes this branch"
@@ -133,7 +136,7 @@ func (d *detail) hideData() {
 func (d *detail) hideConditions() {
 	steps := map[string]bool{}
 	for _, r := range d.runs() {
-		for _, s := range r.Steps {
+		for _, s := range r.Frames {
 			steps[s.Text] = steps[s.Text] || s.Kind == "branch"
 		}
 	}
@@ -146,7 +149,7 @@ func (d *detail) hideConditions() {
 		}
 	}
 	for i := range d.Activities {
-		hide(&d.Activities[i].Label)
+		hide(&d.Activities[i].Note)
 	}
 	for i := range d.Edges {
 		hide(&d.Edges[i].Label)
@@ -166,7 +169,7 @@ var literal = regexp.MustCompile(`'[^']*'|"[^"]*"`)
 // hideLiterals blanks the strings among a run's data that no condition on a run has.
 func (d *detail) hideLiterals(quoted string) {
 	for _, r := range d.runs() {
-		for _, s := range r.Steps {
+		for _, s := range r.Frames {
 			for i, v := range s.Values {
 				s.Values[i][1] = literal.ReplaceAllStringFunc(v[1], func(text string) string {
 					if strings.Contains(quoted, text[1:len(text)-1]) {
@@ -189,12 +192,11 @@ func (d *detail) rewrite(change func(string) string) {
 		}
 	}
 	for _, r := range d.runs() {
-		r.Assumed = slices.Clone(r.Assumed) // other formats share the list
 		for i, sentence := range r.Assumed {
 			r.Assumed[i] = change(sentence)
 		}
-		for i := range r.Steps {
-			s := &r.Steps[i]
+		for i := range r.Frames {
+			s := &r.Frames[i]
 			s.Text, s.Remark = change(s.Text), change(s.Remark)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
+	"github.com/bpelcheck/bpelcheck/internal/view/scene"
 )
 
 // current returns the report, after checking again if any file has changed.
@@ -114,15 +115,15 @@ type walkRequest struct {
 }
 
 type walkView struct {
-	Run        *run       `json:"run"`
-	Choices    []choice   `json:"choices"`
-	Incomplete bool       `json:"incomplete"`
-	Rules      []standing `json:"rules"`
+	Scene      *scene.Scene `json:"scene"`
+	Choices    []choice     `json:"choices"`
+	Incomplete bool         `json:"incomplete"`
+	Rules      []standing   `json:"rules"`
 }
 
 type choice struct {
 	Move session.Move `json:"move"`
-	Step step         `json:"step"`
+	Step scene.Frame  `json:"step"`
 }
 
 type standing struct {
@@ -144,9 +145,9 @@ func (s *Server) walk(ctx context.Context, request *walkRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := walkView{Run: newRun(walk.Run), Incomplete: walk.Incomplete, Choices: []choice{}, Rules: []standing{}}
+	view := walkView{Scene: scene.New(p.Info, walk.Run), Incomplete: walk.Incomplete, Choices: []choice{}, Rules: []standing{}}
 	for _, c := range walk.Choices {
-		view.Choices = append(view.Choices, choice{c.Move, newStep(&c.Step)})
+		view.Choices = append(view.Choices, choice{c.Move, scene.Preview(&c.Step)})
 	}
 	for _, r := range walk.Rules {
 		view.Rules = append(view.Rules, standing(r))

@@ -8,6 +8,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
+	"github.com/bpelcheck/bpelcheck/internal/view/scene"
 )
 
 // A detail is all that the page shows of one process.
@@ -24,15 +25,12 @@ type detail struct {
 }
 
 type activity struct {
+	scene.Label
 	Parent  int    `json:"parent"`
 	Shape   string `json:"shape"`
-	Tag     string `json:"tag"`
-	Name    string `json:"name,omitempty"`
-	Target  string `json:"target,omitempty"`
-	Label   string `json:"label,omitempty"`
 	Process string `json:"process,omitempty"`
-	// Implied marks what the author did not write, such as a missing else.
-	Implied bool `json:"implied,omitempty"`
+	// Folded says that it is folded until the reader or a run opens it.
+	Folded bool `json:"folded,omitempty"`
 	// Source is an index into Sources.
 	Source  int       `json:"source,omitempty"`
 	Line    int       `json:"line,omitempty"`
@@ -71,6 +69,9 @@ var shapes = map[system.Shape]string{
 	system.Graph: "graph", system.Gateway: "gateway", system.Event: "event", system.Place: "place",
 }
 
+// room is how many activities a page starts with, so that a large process opens at once.
+const room = 250
+
 // newDetail reads sources only from within root, unless that is empty.
 func newDetail(p *session.Process, amount report.Source, root string) *detail {
 	if p.Info.Place != nil {
@@ -80,14 +81,14 @@ func newDetail(p *session.Process, amount report.Source, root string) *detail {
 	for _, l := range p.Info.Lanes {
 		d.Lanes = append(d.Lanes, lane{l.Name, corners(l.Box)})
 	}
-	sources := map[string]int{}
+	sources, folding := map[string]int{}, scene.New(p.Info, nil).Fold(room)
 	for _, a := range p.Info.Activities {
 		if _, ok := sources[a.File]; !ok {
 			sources[a.File] = len(d.Sources)
 			d.Sources = append(d.Sources, text{File: a.File})
 		}
 		view := newActivity(a)
-		view.Source = sources[a.File]
+		view.Source, view.Folded = sources[a.File], a.Parent != nil && !folding.Whole(a)
 		d.Activities = append(d.Activities, view)
 	}
 	for _, e := range p.Info.Edges {
@@ -98,23 +99,20 @@ func newDetail(p *session.Process, amount report.Source, root string) *detail {
 		d.Edges = append(d.Edges, view)
 	}
 	for _, r := range p.Results {
-		d.Results = append(d.Results, newResult(r))
+		d.Results = append(d.Results, newResult(p.Info, r))
 	}
 	d.addSource(p.Info, amount, root)
 	return d
 }
 
 func newActivity(a *system.Activity) activity {
-	view := activity{Parent: index(a.Parent), Shape: shapes[a.Shape], Tag: a.Tag, Name: a.Name, Label: a.Label, Line: a.Line, End: a.EndLine}
+	view := activity{Label: scene.LabelOf(a), Parent: -1, Shape: shapes[a.Shape], Line: a.Line, End: a.EndLine}
+	if a.Parent != nil {
+		view.Parent = a.Parent.ID
+	}
 	if a.Parent == nil || a.Parent.Process != a.Process {
 		view.Process = a.Process
 	}
-	if a.Port != nil {
-		view.Target = a.Port.String()
-	} else if len(a.Calls) > 0 {
-		view.Target = a.Calls[0]
-	}
-	view.Implied = a.Shape == system.Basic && !a.Work && a.Name == "" && a.Tag == "empty"
 	view.Box, view.Caption = corners(a.Box), corners(a.Caption)
 	return view
 }

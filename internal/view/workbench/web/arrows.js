@@ -3,11 +3,12 @@ import { svg } from "./dom.js";
 /**
  * One arrow of a picture, with its head at the end of the path.
  * @param {Edge} edge
+ * @param {number} index of the edge
  * @param {string} path
  */
-export function arrowOf(edge, path) {
+export function arrowOf(edge, index, path) {
   const about = [edge.label, edge.name].find(Boolean);
-  const attributes = { d: path, class: edge.message ? "arrow message" : "arrow", "data-from": edge.from, "data-to": edge.to, "data-name": edge.name };
+  const attributes = { d: path, class: edge.message ? "arrow message" : "arrow", "data-edge": index };
   return svg("path", { ...attributes, "marker-end": "url(#head)" }, [about && svg("title", {}, [about])]);
 }
 

@@ -2,8 +2,6 @@ import { arrowHead, arrowOf, sidewaysPath, uprightPath } from "./arrows.js";
 import { button, h, put, svg } from "./dom.js";
 import { groupBy, layers } from "./layers.js";
 
-/** A larger process starts with its deepest blocks folded. */
-const blocksAtFirst = 250;
 /** Browsers cannot nest without limit, so a deeper process is drawn from further down. */
 const blocksDeep = 80;
 
@@ -19,7 +17,7 @@ export function blockDrawing(detail, changed) {
   const drawn = activities.map((_, id) => id).filter((id) => activities[id].shape !== "place" || detail.language !== "bpmn");
   const children = groupBy(drawn, (id) => activities[id].parent);
   const links = linksByBlock(detail);
-  const folded = new Set(foldedAtFirst(children));
+  const folded = new Set(drawn.filter((id) => activities[id].folded));
   const element = h("div", { class: "blocks" });
   const overlay = svg("svg", { class: "overlay" });
   /** @type {Map<number | string, HTMLElement>} */
@@ -90,11 +88,11 @@ export function blockDrawing(detail, changed) {
       const r = (node ?? element).getBoundingClientRect();
       return [(r.left - frame.left) / unit, (r.top - frame.top) / unit, r.width / unit, r.height / unit];
     };
-    put(overlay, [arrowHead(), ...(detail.edges ?? []).map((edge) => {
+    put(overlay, [arrowHead(), ...(detail.edges ?? []).map((edge, index) => {
       const [from, to] = [standIn(edge.from), standIn(edge.to)];
       const route = routes.get(edge);
       if (!from || !to || from.contains(to) || to.contains(from)) return null;
-      if (!route) return arrowOf(edge, sidewaysPath(boxOf(from), boxOf(to)));
+      if (!route) return arrowOf(edge, index, sidewaysPath(boxOf(from), boxOf(to)));
       const ends = route.backwards ? [to, from] : [from, to];
       const stops = route.stops.map((stop) => shown.get(stop));
       const points = stops.flatMap((stop, i) => {
@@ -103,7 +101,7 @@ export function blockDrawing(detail, changed) {
         const heights = [i === 0 ? y + height : rowTop, i === stops.length - 1 ? y : rowTop + rowHeight];
         return heights.map((at) => /** @type {Point} */ ([x + width / 2 + (route.backwards ? 8 : 0), at]));
       });
-      return arrowOf(edge, uprightPath(route.backwards ? points.reverse() : points));
+      return arrowOf(edge, index, uprightPath(route.backwards ? points.reverse() : points));
     })]);
   }
 
@@ -136,7 +134,7 @@ export function blockDrawing(detail, changed) {
  */
 function caption(a, fold) {
   const kind = a.implied ? "nothing" : a.tag.replace(/^bw\./, "");
-  const notes = [a.target !== a.tag && a.target, a.label !== a.tag && a.label].filter((text) => typeof text === "string");
+  const notes = [a.target, a.label].filter((text) => typeof text === "string");
   return h("div", { class: "caption", title: [a.tag, a.name, ...notes].filter(Boolean).join("\n") }, [
     h("div", {}, [fold, h("span", { class: "kind" }, [kind]), a.name && h("strong", {}, [` ${a.name}`])]),
     ...notes.map((text) => h("div", { class: "note" }, [text])),
@@ -157,16 +155,4 @@ function linksByBlock({ activities, edges = [] }) {
     return { edge, from, to };
   });
   return groupBy(lifted.filter((link) => link.from !== link.to), (link) => activities[link.from].parent);
-}
-
-/** @param {Map<number, number[]>} children */
-function foldedAtFirst(children) {
-  const queue = [0];
-  const folded = [];
-  for (const id of queue) {
-    const inner = children.get(id) ?? [];
-    if (id > 0 && inner.length > 0 && queue.length + inner.length > blocksAtFirst) folded.push(id);
-    else for (const child of inner) queue.push(child);
-  }
-  return folded;
 }

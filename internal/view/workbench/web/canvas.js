@@ -34,7 +34,7 @@ export function savedDrawing(detail) {
     ...frames.map((p) => nodes.get(p.id)),
     ...lanes.map((lane) => svg("g", { class: "band" }, band(lane.name, lane.box))),
     ...placed.filter((p) => !frames.includes(p)).sort((p, q) => area(q) - area(p)).map((p) => nodes.get(p.id)),
-    ...edges.flatMap((edge) => savedArrow(edge, activities)),
+    ...edges.flatMap((edge, index) => savedArrow(edge, index, activities)),
   ]);
   return {
     element: h("div", { class: "canvas" }, [picture]),
@@ -119,9 +119,10 @@ function border([x, y, width, height], [px, py]) {
 
 /**
  * @param {Edge} edge
+ * @param {number} index
  * @param {Activity[]} activities
  */
-function savedArrow(edge, activities) {
+function savedArrow(edge, index, activities) {
   const [from, to] = [activities[edge.from].box, activities[edge.to].box];
   if (!from || !to || (activities[edge.to].tag === "boundaryEvent" && !edge.points)) return [];
   const centre = (/** @type {Box} */ [x, y, width, height]) => /** @type {Point} */ ([x + width / 2, y + height / 2]);
@@ -133,5 +134,5 @@ function savedArrow(edge, activities) {
   if (atCentre(points[last], to)) points[last] = end;
   const [a, b] = points.slice(Math.floor((last - 1) / 2));
   const label = (edge.label?.length ?? 0) <= 40 && wrapped(edge.label, labelBox(edge.caption, [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2]), "below");
-  return [arrowOf(edge, `M${points.join("L")}`), label];
+  return [arrowOf(edge, index, `M${points.join("L")}`), label];
 }

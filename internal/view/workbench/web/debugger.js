@@ -12,9 +12,9 @@ export function resultView(result, stage) {
 
   /** @param {Finding | undefined} finding */
   function show(finding) {
-    const run = finding ? finding.run : result.witness;
-    stage.play([], -1);
-    if (finding && !run) stage.point(finding.at >= 0 ? finding.at : activityAt(stage.detail, finding));
+    const scene = finding ? finding.scene : result.witness;
+    const run = scene && scene.frames.length > 0 && scene;
+    stage.play(scene);
     put(holder, [
       h("p", { id: "message", class: finding ? "problem" : "" }, [finding?.message ?? result.message]),
       finding?.accepted && h("p", { class: "quiet" }, [`Accepted: ${finding.accepted}`]),
@@ -35,25 +35,17 @@ export function resultView(result, stage) {
   ]);
 }
 
-/**
- * @param {Detail} detail
- * @param {Finding} finding
- */
-function activityAt({ activities, sources }, { file, line }) {
-  return activities.findIndex((a) => a.line === line && sources[a.source ?? 0].file === file);
-}
-
 /** The arrow keys steer the debugger that was shown last. */
 let keyListener = (/** @type {KeyboardEvent} */ _) => {};
 
 /**
  * Opens at the decisive step.
- * @param {Run} run
+ * @param {Scene} run
  * @param {Stage} stage
  */
 function runDebugger(run, stage) {
-  const last = run.steps.length - 1;
-  const decisive = run.decisive >= 0 ? run.decisive : last;
+  const last = run.frames.length - 1;
+  const decisive = run.opening;
   const position = h("span", { id: "position", "aria-live": "polite" });
   const state = h("div", { class: "state" });
   const list = h("div", { class: "steps" });
@@ -65,7 +57,7 @@ function runDebugger(run, stage) {
     position.textContent = `Step ${index + 1} of ${last + 1}`;
     put(state, stateAt(run, index));
     put(list, [stepList(run, index, stage.detail, go)]);
-    stage.play(run.steps, index);
+    stage.play(run, index);
     requestAnimationFrame(() => {
       const row = list.querySelector(".now");
       if (row) bringIntoView(list, row);
@@ -93,17 +85,17 @@ function runDebugger(run, stage) {
     go(target);
   };
   addEventListener("keydown", keyListener);
-  if (last >= 0) go(index);
+  go(index);
   return element;
 }
 
 /**
  * What the rule waits for after a step, and what is known of the data.
- * @param {Run} run
+ * @param {Scene} run
  * @param {number} index
  */
 function stateAt(run, index) {
-  const past = run.steps.slice(0, index + 1);
+  const past = run.frames.slice(0, index + 1);
   const waiting = past.findLast((step) => step.waiting)?.waiting ?? [];
   const values = [...new Map(past.flatMap((step) => step.values ?? []))].map(([name, value]) => `${name} = ${value}`);
   const notes = run.needsFault ? ["This run needs an activity to fail."] : [];

@@ -27,7 +27,7 @@ export function processPage(page, detail, rule, live) {
     Object.assign(openTab, { file: detail.file, name });
     put(tabs, Object.keys(panels).map((tab) => button(tab, () => open(tab), { role: "tab", "aria-selected": String(tab === name) })));
     stage.onPick = undefined;
-    stage.play([], -1);
+    stage.play();
     put(panel, [panels[name]()]);
   }
 

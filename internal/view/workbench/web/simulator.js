@@ -25,12 +25,12 @@ export function simulatorPanel(stage) {
    * @param {number[]} moves
    * @param {Walk} walk
    */
-  function show(moves, { run, choices, rules, incomplete }) {
-    const last = run.steps.length - 1;
-    const list = h("div", { class: "steps" }, [stepList(run, last, stage.detail, (i) => go(moves.slice(0, i + 1)))]);
-    stage.play(run.steps, last);
+  function show(moves, { scene, choices, rules, incomplete }) {
+    const last = scene.frames.length - 1;
+    const list = h("div", { class: "steps" }, [stepList(scene, last, stage.detail, (i) => go(moves.slice(0, i + 1)))]);
+    stage.play(scene, last);
     stage.onPick = (id) => {
-      const there = choices.filter(({ step }) => step.at === id || step.arm === id);
+      const there = choices.filter(({ step }) => step.at === id || step.focus === id);
       if (there.length === 1) go([...moves, there[0].move]);
     };
     put(element, [

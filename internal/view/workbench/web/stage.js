@@ -16,7 +16,7 @@ export function stageOf(detail) {
   const source = sourceView(detail);
   const sheet = h("div", { class: "sheet" }, [drawing.element]);
   const pane = h("div", { class: "pane", onclick: pick }, [sheet]);
-  /** @type {Step[]} */
+  /** @type {Frame[]} */
   let past = [];
   let current = -1;
   let zoom = 1;
@@ -32,20 +32,18 @@ export function stageOf(detail) {
 
   function paint() {
     drawing.connect();
-    const visited = new Set([...past.map((step) => step.at), ...past.map((step) => step.arm)]);
-    const faulted = new Set(past.filter((step) => step.kind === "fault").map((step) => step.at));
-    const links = new Set(past.map((step) => step.link ?? null));
-    for (const id of visited) if (id >= 0) visited.add(detail.activities[id].parent);
+    const tones = new Map(past.flatMap((frame) => Object.entries(frame.lit ?? {})));
+    const taken = new Set(past.flatMap((frame) => frame.edges ?? []));
     for (const node of sheet.querySelectorAll("[data-id]")) {
-      const id = Number(node.getAttribute("data-id"));
-      node.classList.toggle("visited", visited.has(id));
-      node.classList.toggle("faulted", faulted.has(id));
-      node.classList.toggle("current", id === current);
+      const id = node.getAttribute("data-id") ?? "";
+      node.setAttribute("data-tone", tones.get(id) ?? "idle");
+      node.classList.toggle("visited", tones.has(id));
+      node.classList.toggle("current", Number(id) === current);
     }
-    for (const arrow of sheet.querySelectorAll("[data-from]")) {
-      const [from, to] = ["data-from", "data-to"].map((name) => Number(arrow.getAttribute(name)));
-      const ends = [from, to].filter((id) => detail.activities[id].shape !== "place");
-      arrow.classList.toggle("visited", ends.every((id) => visited.has(id)) || (arrow.hasAttribute("data-name") && links.has(arrow.getAttribute("data-name"))));
+    for (const arrow of sheet.querySelectorAll("[data-edge]")) {
+      const index = Number(arrow.getAttribute("data-edge"));
+      const { from, to } = (detail.edges ?? [])[index];
+      arrow.classList.toggle("visited", taken.has(index));
       arrow.classList.toggle("near", from === current || to === current);
     }
   }
@@ -56,7 +54,7 @@ export function stageOf(detail) {
     const node = id >= 0 ? drawing.reveal(id) : undefined;
     paint();
     if (node) bringIntoView(pane, node);
-    if (id >= 0 || past.length === 0) source.show(detail.activities[id]);
+    if (id >= 0 || past.length <= 1) source.show(detail.activities[id]);
   }
 
   /** @param {number} factor */
@@ -80,12 +78,12 @@ export function stageOf(detail) {
   const stage = {
     detail,
     element: h("div", { class: "stage" }, [h("section", { class: "diagram" }, [tools, pane]), source.element]),
-    play(steps, index) {
-      past = steps.slice(0, index + 1);
-      light(past.findLast((step) => step.at >= 0)?.at ?? -1);
-      if (past.at(-1)?.at === -1) light(-1);
+    play(scene, index = -1) {
+      past = scene ? [scene.start, ...scene.frames.slice(0, index + 1)] : [];
+      const last = past.findLast((frame) => frame.focus >= 0)?.focus ?? -1;
+      light(last);
+      if (last >= 0 && past.at(-1)?.focus === -1) light(-1); // the end is at no activity, so the view stays at the last one
     },
-    point: light,
     mounted() {
       fit(leastFit);
       pane.scrollLeft = (pane.scrollWidth - pane.clientWidth) * (drawing.fold ? 0.5 : 0);

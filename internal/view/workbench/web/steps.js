@@ -15,14 +15,14 @@ function processOf(detail, id) {
 
 /**
  * The steps of a run as a table. Where it visits several processes, each has a lane.
- * @param {Run} run
+ * @param {Scene} run
  * @param {number} index of the current step
  * @param {Detail} detail
  * @param {(index: number) => void} go
  */
 export function stepList(run, index, detail, go) {
   const from = Math.max(0, index - stepsAround);
-  const steps = run.steps.slice(from, index + stepsAround);
+  const steps = run.frames.slice(from, index + stepsAround);
   const owners = steps.map((step) => processOf(detail, step.at));
   const lanes = [...new Set(owners.filter(Boolean))];
   const rows = steps.flatMap((step, offset) => {

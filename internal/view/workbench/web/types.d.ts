@@ -1,4 +1,4 @@
-// What view.go, model.go, draft.go and live.go give the page.
+// What view.go, model.go, draft.go, live.go and the package scene give the page.
 
 type Box = [x: number, y: number, width: number, height: number];
 type Point = [x: number, y: number];
@@ -26,33 +26,35 @@ interface Result extends Cell {
   message: string;
   assumes?: string[];
   findings?: Finding[];
-  witness?: Run;
+  witness?: Scene;
 }
 
 interface Finding {
   message: string;
-  at: number;
   file: string;
   line: number;
   accepted?: string;
-  run?: Run;
+  scene: Scene;
 }
 
-interface Run {
-  steps: Step[];
+interface Scene {
+  start: Frame;
+  frames: Frame[];
+  opening: number;
   decisive: number;
   loop: number;
   assumed?: string[];
   needsFault?: boolean;
 }
 
-interface Step {
+interface Frame {
   at: number;
-  arm: number;
+  focus: number;
+  lit?: Record<string, "passed" | "relevant" | "failing" | "decisive">;
+  edges?: number[];
   actor?: string;
   text: string;
   kind?: "branch" | "fault";
-  link?: string;
   matches?: string[];
   remark?: string;
   waiting?: string[];
@@ -80,6 +82,7 @@ interface Activity {
   label?: string;
   process?: string;
   implied?: boolean;
+  folded?: boolean;
   source?: number;
   line?: number;
   end?: number;
@@ -112,15 +115,15 @@ interface Preview {
 }
 
 interface Walk {
-  run: Run;
-  choices: { move: number; step: Step }[];
+  scene: Scene;
+  choices: { move: number; step: Frame }[];
   incomplete: boolean;
   rules: { rule: string; state: string; notes?: string[] }[];
 }
 
 // What the modules give each other.
 
-/** A picture of a process, in which each activity has the attribute data-id. */
+/** A picture of a process, in which each activity has the attribute data-id, and each arrow data-edge. */
 interface Drawing {
   element: HTMLElement;
   /** Makes an activity visible, and returns what stands for it. */
@@ -135,10 +138,8 @@ interface Drawing {
 interface Stage {
   element: HTMLElement;
   detail: Detail;
-  /** Shows a run as far as one of its steps. */
-  play(steps: Step[], index: number): void;
-  /** Lights one activity. */
-  point(id: number): void;
+  /** Shows a scene as far as one of its frames, or for -1 its start. Without a scene nothing is lit. */
+  play(scene?: Scene, index?: number): void;
   /** Is told of a click on an activity. */
   onPick?: (id: number) => void;
   mounted(): void;

@@ -1,4 +1,4 @@
-package scene
+package dot
 
 import (
 	"fmt"
@@ -6,30 +6,19 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
-)
-
-// A tone says how an element relates to the run.
-type tone uint8
-
-const (
-	idle     tone = iota // the run does not touch it
-	neutral              // there is no run
-	passed               // the run goes through it
-	relevant             // the rule names it
-	failing              // it raises a fault
-	decisive             // it breaks the rule
+	"github.com/bpelcheck/bpelcheck/internal/view/scene"
 )
 
 var palette = [...]struct {
 	line, fill, text string
 	width            float64
 }{
-	idle:     {"#b6bcc4", "#f6f8fa", "#6e7781", 1},
-	neutral:  {"#57606a", "#ffffff", "#1f2328", 1},
-	passed:   {"#0969da", "#eef6ff", "#1f2328", 1.5},
-	relevant: {"#0969da", "#b6e3ff", "#1f2328", 2.5},
-	failing:  {"#bc4c00", "#fff1e5", "#1f2328", 2},
-	decisive: {"#cf222e", "#ffcecb", "#1f2328", 3},
+	scene.Idle:     {"#b6bcc4", "#f6f8fa", "#6e7781", 1},
+	scene.Neutral:  {"#57606a", "#ffffff", "#1f2328", 1},
+	scene.Passed:   {"#0969da", "#eef6ff", "#1f2328", 1.5},
+	scene.Relevant: {"#0969da", "#b6e3ff", "#1f2328", 2.5},
+	scene.Failing:  {"#bc4c00", "#fff1e5", "#1f2328", 2},
+	scene.Decisive: {"#cf222e", "#ffcecb", "#1f2328", 3},
 }
 
 // The outlines of nodes.
@@ -67,7 +56,7 @@ func (c *canvas) begin(name string, caption []string) {
 func (c *canvas) end() string { return c.body.String() + c.edges.String() + "}\n" }
 
 // node adds a node and returns its id.
-func (c *canvas) node(shape string, t tone, lines ...string) string {
+func (c *canvas) node(shape string, t scene.Tone, lines ...string) string {
 	id, p := c.nextNode(), palette[t]
 	c.nodes++
 	fmt.Fprintf(&c.body, "%s [%s color=%q fillcolor=%q fontcolor=%q penwidth=%g label=%s]\n",
@@ -77,10 +66,10 @@ func (c *canvas) node(shape string, t tone, lines ...string) string {
 
 func (c *canvas) nextNode() string { return fmt.Sprintf("n%d", c.nodes) }
 
-func (c *canvas) edge(from, to string, t tone, text, attributes string) {
+func (c *canvas) edge(from, to string, t scene.Tone, text, attributes string) {
 	p := palette[t]
 	fmt.Fprintf(&c.edges, "%s -> %s [color=%q penwidth=%g", from, to, p.line, p.width)
-	text = markup(text, labelWidth)
+	text = markup(condition(text), labelWidth)
 	if text != "" {
 		fmt.Fprintf(&c.edges, " fontcolor=%q label=< %s >", p.text, text)
 	}
@@ -91,19 +80,19 @@ func (c *canvas) edge(from, to string, t tone, text, attributes string) {
 }
 
 // cluster puts a frame around what draw adds.
-func (c *canvas) cluster(title string, t tone, draw func()) {
+func (c *canvas) cluster(title string, t scene.Tone, draw func()) {
 	if c.depth == maxClusterDepth {
 		draw()
 		return
 	}
 	c.clusters++
 	c.depth++
-	line := palette[idle].line
-	if t == decisive {
+	line := palette[scene.Idle].line
+	if t == scene.Decisive {
 		line = palette[t].line
 	}
 	fmt.Fprintf(&c.body, "subgraph cluster%d {\ngraph [style=rounded labeljust=l fontsize=11 color=%q fontcolor=%q label=%s]\n",
-		c.clusters, line, palette[neutral].line, label([]string{title}, captionWidth/2))
+		c.clusters, line, palette[scene.Neutral].line, label([]string{title}, captionWidth/2))
 	draw()
 	c.body.WriteString("}\n")
 	c.depth--
@@ -126,6 +115,9 @@ func label(lines []string, width int) string {
 	}
 	return "<" + strings.Join(parts, "<br/>") + ">"
 }
+
+// condition shortens a text in its middle, because a comparison comes last.
+func condition(text string) string { return printable.Ends(text, labelWidth) }
 
 // markup escapes text for an HTML-like label, in which Graphviz also expands
 // backslash sequences such as \N.

@@ -1,10 +1,11 @@
-package scene
+package dot
 
 import (
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/internal/view/scene"
 )
 
 // An exit is a loose end of what has been drawn, waiting for the next node.
@@ -23,29 +24,31 @@ const (
 // process draws a block-structured process, and how the run ends if withEnd.
 func (d *drawing) process(root *system.Activity, withEnd bool) {
 	out := d.scope(root, nil)
-	if !withEnd || !d.run.exists {
+	if !withEnd || d.Run == nil {
 		return
 	}
 	end := d.outcome()
-	if d.Outcome == system.Completed.String() || d.Outcome == system.Handled.String() {
+	if !d.Run.Partial && (d.Run.Outcome == system.Completed || d.Run.Outcome == system.Handled) {
 		d.join(out, end, true)
-	} else if len(d.Steps) > 0 {
-		if last := d.nodeFor(d.Steps[len(d.Steps)-1].At); last != "" {
-			d.edge(last, end, failing, "", "style=dashed")
+		return
+	}
+	for _, step := range slices.Backward(d.Run.Steps) {
+		if step.Activity == nil {
+			continue
 		}
+		if last := d.nodeFor(step.Activity); last != "" {
+			d.edge(last, end, scene.Failing, "", "style=dashed")
+		}
+		return
 	}
 }
 
 // outcome draws how the run ends.
 func (d *drawing) outcome() string {
-	if !d.run.exists {
+	if d.Run == nil {
 		return ""
 	}
-	t := passed
-	if d.EndDecides {
-		t = decisive
-	}
-	id := d.node(eventShape+" peripheries=2", t, d.Outcome)
+	id := d.node(eventShape+" peripheries=2", d.EndTone(), d.ending)
 	d.body.WriteString("{rank=sink " + id + "}\n")
 	return id
 }
@@ -57,23 +60,25 @@ func (d *drawing) join(in []exit, to string, reached bool) {
 		if e.taken && reached {
 			attributes = "weight=5" // keeps the run straight
 		}
-		d.edge(e.from, to, d.run.tone(e.taken && reached), e.label, attributes)
+		d.edge(e.from, to, d.Tone(e.taken && reached), e.label, attributes)
 	}
 }
 
 // block draws a after the exits and returns its own.
 func (d *drawing) block(a *system.Activity, in []exit) []exit {
-	if !d.view.open[a.ID] {
+	if !d.folding.Open[a.ID] {
 		return d.fold([]*system.Activity{a}, in)
 	}
-	if inner, levels := d.innermost(a); levels > maxNesting {
+	inner, levels := d.innermost(a)
+	if levels > maxNesting {
 		title := printable.Count(levels, "nested block")
-		id := d.node(foldShape, d.run.tone(d.run.at[a.ID].reached), title, "from "+a.Title()+" inwards", lineRange(a, a))
+		id := d.node(foldShape, d.Tone(d.At(a).Reached), title, "from "+a.Title()+" inwards", lineRange(a, a))
 		d.anchor[a] = id
-		d.join(in, id, d.run.at[a.ID].reached)
-		return d.block(inner, []exit{{from: id, taken: d.run.at[a.ID].reached}})
+		d.join(in, id, d.At(a).Reached)
+		return d.block(inner, []exit{{from: id, taken: d.At(a).Reached}})
 	}
-	if first := d.nextNode(); a.Shape != system.Basic {
+	if a.Shape != system.Basic {
+		first := d.nextNode()
 		defer func() {
 			if d.anchor[a] == "" && d.nextNode() != first {
 				d.anchor[a] = first
@@ -90,7 +95,7 @@ func (d *drawing) block(a *system.Activity, in []exit) []exit {
 	case system.Parallel:
 		return d.parallel(a, in)
 	case system.Scope:
-		d.cluster(heading(a), d.run.at[a.ID].tone, func() { in = d.scope(a, in) })
+		d.cluster(heading(a), d.At(a).Tone, func() { in = d.scope(a, in) })
 		return in
 	default:
 		return d.basic(a, in)
@@ -99,8 +104,8 @@ func (d *drawing) block(a *system.Activity, in []exit) []exit {
 
 // innermost follows a chain of blocks that each show one child and nothing else.
 func (d *drawing) innermost(a *system.Activity) (inner *system.Activity, levels int) {
-	for inner = a; !d.view.kept[a.ID] || a.Shape == system.Arm; {
-		a = d.view.onlyOpenChild(a)
+	for inner = a; !d.folding.Kept[a.ID] || a.Shape == system.Arm; {
+		a = d.folding.OnlyOpenChild(a)
 		if a == nil || a.Shape == system.Handler {
 			break
 		}
@@ -113,25 +118,25 @@ func (d *drawing) innermost(a *system.Activity) (inner *system.Activity, levels 
 }
 
 func (d *drawing) basic(a *system.Activity, in []exit) []exit {
-	v := &d.run.at[a.ID]
-	if !a.Work && !v.reached && a.Name == "" {
-		return in // implied, such as the body of an else that is not written
+	v := d.At(a)
+	if scene.LabelOf(a).Implied && !v.Reached {
+		return in
 	}
 	id := d.own(a, taskShape)
-	d.join(in, id, v.reached)
+	d.join(in, id, v.Reached)
 	if slices.Contains([]string{"throw", "rethrow", "exit", "terminate"}, a.Tag) {
 		return nil
 	}
-	return []exit{{from: id, taken: v.left}}
+	return []exit{{from: id, taken: v.Left}}
 }
 
 func (d *drawing) sequence(list []*system.Activity, in []exit) []exit {
 	for len(list) > 0 {
 		n := 1
-		if first := list[0]; d.view.open[first.ID] {
+		if first := list[0]; d.folding.Open[first.ID] {
 			in = d.block(first, in)
 		} else {
-			for n < len(list) && !d.view.open[list[n].ID] && d.run.at[list[n].ID].reached == d.run.at[first.ID].reached {
+			for n < len(list) && !d.folding.Open[list[n].ID] && d.At(list[n]).Reached == d.At(first).Reached {
 				n++
 			}
 			in = d.fold(list[:n], in)
@@ -143,15 +148,15 @@ func (d *drawing) sequence(list []*system.Activity, in []exit) []exit {
 
 func (d *drawing) choice(a *system.Activity, in []exit) (out []exit) {
 	id := d.own(a, choiceShape)
-	d.join(in, id, d.run.at[a.ID].reached)
+	d.join(in, id, d.At(a).Reached)
 	shown, folded := d.sideBySide(a.Children)
 	for _, arm := range shown {
-		v := &d.run.at[arm.ID]
-		from := []exit{{id, arm.Label, v.reached}}
-		if arm.Label == "" || v.tone > passed { // it waits for a message or an alarm, or the rule is about it
+		v := d.At(arm)
+		from := []exit{{id, arm.Label, v.Reached}}
+		if arm.Label == "" || v.Tone > scene.Passed { // it waits for a message or an alarm, or the rule is about it
 			node := d.own(arm, taskShape)
-			d.join([]exit{{from: id, taken: v.reached}}, node, v.reached)
-			from = []exit{{from: node, taken: v.reached}}
+			d.join([]exit{{from: id, taken: v.Reached}}, node, v.Reached)
+			from = []exit{{from: node, taken: v.Reached}}
 		}
 		out = append(out, d.sequence(arm.Children, from)...)
 	}
@@ -167,9 +172,9 @@ func (d *drawing) sideBySide(children []*system.Activity) (shown []*system.Activ
 	var ran, rest []*system.Activity
 	for _, c := range children {
 		switch {
-		case d.view.open[c.ID]:
+		case d.folding.Open[c.ID]:
 			shown = append(shown, c)
-		case d.run.at[c.ID].reached:
+		case d.At(c).Reached:
 			ran = append(ran, c)
 		default:
 			rest = append(rest, c)
@@ -189,11 +194,11 @@ func (d *drawing) sideBySide(children []*system.Activity) (shown []*system.Activ
 }
 
 func (d *drawing) loop(a *system.Activity, in []exit) []exit {
-	reached := d.run.at[a.ID].reached
+	reached := d.At(a).Reached
 	id := d.own(a, choiceShape)
 	d.join(in, id, reached)
 	for _, e := range d.sequence(a.Children, []exit{{from: id, taken: reached}}) {
-		d.edge(e.from, id, d.run.tone(e.taken), e.label, "constraint=false")
+		d.edge(e.from, id, d.Tone(e.taken), e.label, "constraint=false")
 	}
 	return []exit{{id, "done", reached}}
 }
@@ -201,13 +206,13 @@ func (d *drawing) loop(a *system.Activity, in []exit) []exit {
 // parallel draws a fork and a join. Branches that links lead to, or from, need
 // no edge from the fork, or to the join.
 func (d *drawing) parallel(a *system.Activity, in []exit) []exit {
-	v := &d.run.at[a.ID]
-	fork := d.node(barShape, v.tone)
-	d.join(in, fork, v.reached)
+	v := d.At(a)
+	fork := d.node(barShape, v.Tone)
+	d.join(in, fork, v.Reached)
 	var out []exit
 	shown, folded := d.sideBySide(a.Children)
 	for _, c := range shown {
-		from := []exit{{from: fork, taken: v.reached}}
+		from := []exit{{from: fork, taken: v.Reached}}
 		if d.links.into[c] {
 			from = nil
 		}
@@ -216,11 +221,11 @@ func (d *drawing) parallel(a *system.Activity, in []exit) []exit {
 		}
 	}
 	for _, group := range folded {
-		out = append(out, d.fold(group, []exit{{fork, printable.Count(len(group), "branch"), v.reached}})...)
+		out = append(out, d.fold(group, []exit{{fork, printable.Count(len(group), "branch"), v.Reached}})...)
 	}
-	join := d.node(barShape, d.run.tone(v.reached))
+	join := d.node(barShape, d.Tone(v.Reached))
 	d.join(out, join, true)
-	return []exit{{from: join, taken: v.reached}}
+	return []exit{{from: join, taken: v.Reached}}
 }
 
 // scope draws the body, and beside it the handlers.
@@ -241,15 +246,15 @@ func (d *drawing) scope(a *system.Activity, in []exit) []exit {
 
 // handler returns exits only for a fault handler, after which the process goes on.
 func (d *drawing) handler(h *system.Activity) []exit {
-	v := &d.run.at[h.ID]
-	if v.before != nil {
-		d.raised = append(d.raised, [2]*system.Activity{v.before, h})
+	v := d.At(h)
+	if v.Before != nil {
+		d.raised = append(d.raised, [2]*system.Activity{v.Before, h})
 	}
-	if !d.view.open[h.ID] && !v.reached {
+	if !d.folding.Open[h.ID] && !v.Reached {
 		d.fold([]*system.Activity{h}, nil)
 		return nil
 	}
-	out := d.sequence(h.Children, []exit{{from: d.own(h, handlerShape), taken: v.reached}})
+	out := d.sequence(h.Children, []exit{{from: d.own(h, handlerShape), taken: v.Reached}})
 	if h.Tag != "catch" && h.Tag != "catchAll" {
 		return nil
 	}

@@ -1,37 +1,55 @@
-package scene
+package dot
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/internal/view/scene"
 )
 
 // own draws the node of a single activity.
 func (d *drawing) own(a *system.Activity, shape string) string {
-	v := &d.run.at[a.ID]
-	lines := []string{a.Title(), detail(a), a.Label, joinWords(" · ", v.steps(), lineRange(a, nil))}
-	if v.fault != "" && v.fault != a.Label {
-		lines = append(lines, "fails with "+v.fault)
+	v := d.At(a)
+	lines := []string{a.Title(), detail(a), condition(scene.LabelOf(a).Note), joinWords(" · ", stepNumbers(v.Steps), lineRange(a, nil))}
+	if v.Fault != "" && v.Fault != a.Label {
+		lines = append(lines, "fails with "+v.Fault)
 	}
-	d.anchor[a] = d.node(shape, v.tone, lines...)
+	d.anchor[a] = d.node(shape, v.Tone, lines...)
 	return d.anchor[a]
 }
 
 // detail says what kind of activity a is, unless its title does.
 func detail(a *system.Activity) string {
-	tag := a.Tag
-	if tag == a.Title() {
-		tag = ""
+	l := scene.LabelOf(a)
+	if l.Tag == a.Title() {
+		l.Tag = ""
 	}
+	if a.Port == nil && l.Target != "" {
+		return "call " + l.Target
+	}
+	return joinWords(" ", l.Tag, l.Target)
+}
+
+// stepNumbers spells "step 3" and "steps 3, 4, 9, 12 … 20".
+func stepNumbers(numbers []int) string {
+	const shown = 4
+	var words []string
+	for _, n := range numbers[:min(len(numbers), shown)] {
+		words = append(words, strconv.Itoa(n))
+	}
+	list := strings.Join(words, ", ")
 	switch {
-	case a.Port != nil:
-		return joinWords(" ", tag, a.Port.String())
-	case len(a.Calls) > 0:
-		return "call " + a.Calls[0]
+	case len(words) == 0:
+		return ""
+	case len(words) == 1:
+		return "step " + list
+	case len(numbers) > shown:
+		return "steps " + list + " … " + strconv.Itoa(numbers[len(numbers)-1])
 	default:
-		return tag
+		return "steps " + list
 	}
 }
 
@@ -50,12 +68,12 @@ func (d *drawing) fold(list []*system.Activity, in []exit) []exit {
 	}
 	size, from, to := 0, 0, 0
 	for _, a := range list {
-		size += d.view.size[a.ID]
-		if v := &d.run.at[a.ID]; v.reached {
-			if from == 0 || v.first < from {
-				from = v.first
+		size += d.folding.Size[a.ID]
+		if v := d.At(a); v.Reached {
+			if from == 0 || v.First < from {
+				from = v.First
 			}
-			to = max(to, v.last)
+			to = max(to, v.Last)
 		}
 	}
 	if size == 0 && from == 0 {
@@ -65,7 +83,7 @@ func (d *drawing) fold(list []*system.Activity, in []exit) []exit {
 	if len(list) > 1 {
 		title = printable.Short(title, labelWidth/2-2) + " … " + printable.Short(last.Title(), labelWidth/2-2)
 	}
-	id := d.node(foldShape, d.run.tone(from > 0), title,
+	id := d.node(foldShape, d.Tone(from > 0), title,
 		printable.Count(size, "activity"), joinWords(" · ", span("step", from, to), lineRange(first, last)))
 	for _, a := range list {
 		d.anchor[a] = id
