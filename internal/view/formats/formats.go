@@ -4,13 +4,13 @@ package formats
 import (
 	"io"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 	"github.com/bpelcheck/bpelcheck/internal/view/workbench"
 )
 
 // A Writer writes a whole report.
-type Writer func(io.Writer, *session.Report, report.Options) error
+type Writer func(io.Writer, *result.Report, report.Options) error
 
 var table = []struct {
 	name  string

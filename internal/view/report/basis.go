@@ -3,14 +3,14 @@ package report
 import (
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 )
 
 // This file says what the verdicts rest on: the rules files and the assumptions.
 
 // RulesUsed names the rules files in one line, or says that there were none.
-func RulesUsed(r *session.Report) string {
+func RulesUsed(r *result.Report) string {
 	if len(r.RulesFiles) == 0 {
 		return "No rules file was used."
 	}
@@ -31,7 +31,7 @@ func abridge(sentence string) string {
 }
 
 // assumptions has a line for each distinct assumption, with the results that rest on it.
-func assumptions(processes []*session.Process, verbose bool) []string {
+func assumptions(processes []*result.Process, verbose bool) []string {
 	var sentences []string
 	users := map[string][]string{}
 	for _, p := range processes {

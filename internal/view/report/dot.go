@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/view/dot"
@@ -18,23 +17,23 @@ import (
 
 // DOTFiles writes a picture of each violation that is not suppressed into a
 // folder, which it creates.
-func DOTFiles(folder string, r *session.Report) error {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
+func DOTFiles(folder string, r *result.Report) error {
+	if err := source.MakeFolder(folder); err != nil {
 		return err
 	}
 	taken := map[string]int{}
 	for _, p := range r.Processes {
-		for _, result := range p.Results {
-			if Status(result) != "violated" {
+		for _, res := range p.Results {
+			if Status(res) != "violated" {
 				continue
 			}
-			name := fileName(strings.TrimSuffix(filepath.Base(p.File), filepath.Ext(p.File))) + "." + fileName(result.Rule)
+			name := fileName(strings.TrimSuffix(filepath.Base(p.File), filepath.Ext(p.File))) + "." + fileName(res.Rule)
 			key := strings.ToLower(name)
 			taken[key]++
 			if taken[key] > 1 {
 				name += fmt.Sprintf(".%d", taken[key])
 			}
-			if err := source.Write(filepath.Join(folder, name+".dot"), func(w io.Writer) error { return DOT(w, p, result) }); err != nil {
+			if err := source.Write(filepath.Join(folder, name+".dot"), func(w io.Writer) error { return DOT(w, p, res) }); err != nil {
 				return err
 			}
 		}
@@ -53,14 +52,14 @@ func fileName(name string) string {
 }
 
 // DOT draws a result's counterexample, or else its witness, on its process.
-func DOT(w io.Writer, p *session.Process, r *session.Result) error {
+func DOT(w io.Writer, p *result.Process, r *result.Result) error {
 	caption := []string{p.Name + ": " + r.Rule + " (" + Status(r) + ")"}
 	for _, text := range []string{r.English, r.Message} {
 		caption = append(caption, wrap(printable.Short(text, 3*pageWidth), pageWidth-4)...)
 	}
 	shown, outcome := scene.OfResult(p.Info, r), ""
 	if shown.Run != nil {
-		outcome = Outcome(shown.Run)
+		outcome = shown.Run.Ending()
 	}
 	return dot.Write(w, shown, caption, outcome)
 }

@@ -5,32 +5,32 @@ import (
 	"io"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
 // GitHub writes workflow commands, which GitHub Actions shows as annotations.
-func GitHub(w io.Writer, r *session.Report, opts Options) error {
+func GitHub(w io.Writer, r *result.Report, opts Options) error {
 	p := newPage(w, Options{})
 	for _, d := range r.Errors {
-		p.annotate(propols.Error, session.Location{File: d.File, Line: d.Line}, "bpelcheck", d.Message)
+		p.annotate(propols.Error, result.Location{File: d.File, Line: d.Line}, "bpelcheck", d.Message)
 	}
 	for _, d := range r.Warnings {
-		p.annotate(propols.Warning, session.Location{File: d.File, Line: d.Line}, "bpelcheck", d.Message)
+		p.annotate(propols.Warning, result.Location{File: d.File, Line: d.Line}, "bpelcheck", d.Message)
 	}
 	for _, process := range r.Processes {
-		for _, result := range process.Results {
-			for _, f := range open(result) {
-				p.annotate(f.Severity, f.Location, result.Rule, annotation(result, f))
+		for _, res := range process.Results {
+			for _, f := range open(res) {
+				p.annotate(f.Severity, f.Location, res.Rule, annotation(res, f))
 			}
-			if result.Verdict == session.Undecided || result.Vacuous && result.Fails {
-				p.annotate(result.Severity, result.Locations[0], result.Rule, result.Message)
+			if res.Verdict == result.Undecided || res.Vacuous && res.Fails {
+				p.annotate(res.Severity, res.Locations[0], res.Rule, res.Message)
 			}
 		}
 	}
 	for _, e := range r.Stale {
-		p.annotate(propols.Note, session.Location{}, e.Rule, "The baseline's entry for "+e.File+" is stale.")
+		p.annotate(propols.Note, result.Location{}, e.Rule, "The baseline's entry for "+e.File+" is stale.")
 	}
 	for _, line := range assumptions(r.Processes, opts.Verbose) {
 		p.log("Assumes: " + line)
@@ -43,7 +43,7 @@ func GitHub(w io.Writer, r *session.Report, opts Options) error {
 // log writes a plain line. The runner would take "##[" for a command, wherever it stands.
 func (p *page) log(text string) { p.line("%s", strings.ReplaceAll(text, "##[", "## [")) }
 
-func annotation(r *session.Result, f *session.Finding) string {
+func annotation(r *result.Result, f *result.Finding) string {
 	lines := []string{printable.Short(f.Message, maxField), printable.Short("Rule: "+r.English, maxField)}
 	if run := f.Counterexample; run != nil {
 		for _, i := range chooseSteps(run, shownSteps) {
@@ -53,7 +53,7 @@ func annotation(r *session.Result, f *session.Finding) string {
 	return strings.Join(lines, "\n")
 }
 
-func (p *page) annotate(severity session.Severity, at session.Location, title, message string) {
+func (p *page) annotate(severity result.Severity, at result.Location, title, message string) {
 	data := func(s string) string {
 		return printable.Line(strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace(s))
 	}

@@ -8,21 +8,21 @@ import (
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 )
 
 // JUnit writes a suite for each process and a test case for each result. A case
 // is a failure or an error exactly if it affects the exit status.
-func JUnit(w io.Writer, r *session.Report, _ Options) error {
+func JUnit(w io.Writer, r *result.Report, _ Options) error {
 	suites := junit.Testsuites{Name: "bpelcheck"}
 	rulesFiles := cmp.Or(printable.Line(strings.Join(each(r.RulesFiles, slashed), ", ")), "none")
 	for i, p := range r.Processes {
 		file := printable.Line(slashed(p.File))
 		suite := junit.Testsuite{Name: file, File: file, ID: i, Time: "0"}
 		suite.AddProperty("rules_files", rulesFiles)
-		for _, result := range p.Results {
-			suite.AddTestcase(testcase(p, result))
+		for _, res := range p.Results {
+			suite.AddTestcase(testcase(p, res))
 		}
 		suites.AddSuite(suite)
 	}
@@ -34,7 +34,7 @@ func JUnit(w io.Writer, r *session.Report, _ Options) error {
 		}
 		for _, d := range r.Errors {
 			suite.AddTestcase(junit.Testcase{
-				Name: place(session.Location{File: cmp.Or(d.File, "usage"), Line: d.Line}), Classname: "input",
+				Name: place(result.Location{File: cmp.Or(d.File, "usage"), Line: d.Line}), Classname: "input",
 				Error: &junit.Result{Message: printable.Line(d.Message), Type: d.Code, Data: printable.Text(d.Render())},
 			})
 		}
@@ -46,10 +46,10 @@ func JUnit(w io.Writer, r *session.Report, _ Options) error {
 	return suites.WriteXML(w)
 }
 
-func testcase(p *session.Process, r *session.Result) junit.Testcase {
+func testcase(p *result.Process, r *result.Result) junit.Testcase {
 	c := junit.Testcase{Name: printable.Line(r.Rule), Classname: printable.Line(slashed(p.File))}
 	outcome := &junit.Result{Message: printable.Line(r.Message), Type: string(r.Severity), Data: details(p, r)}
-	switch undecided := r.Verdict == session.Undecided; {
+	switch undecided := r.Verdict == result.Undecided; {
 	case r.Fails && (undecided || r.Suppressed):
 		c.Error = outcome
 	case r.Fails:
@@ -57,7 +57,7 @@ func testcase(p *session.Process, r *session.Result) junit.Testcase {
 	case undecided:
 		c.Skipped = &junit.Result{Message: outcome.Message}
 	case r.Suppressed:
-		c.Skipped = &junit.Result{Message: printable.Line(suppression(r.Lead.Suppression))}
+		c.Skipped = &junit.Result{Message: printable.Line(r.Lead.Suppression.String())}
 	case outcome.Data != "":
 		c.SystemOut = &junit.Output{Data: outcome.Data}
 	}
@@ -65,7 +65,7 @@ func testcase(p *session.Process, r *session.Result) junit.Testcase {
 }
 
 // details is what the text report says of one result.
-func details(p *session.Process, r *session.Result) string {
+func details(p *result.Process, r *result.Result) string {
 	var b strings.Builder
 	t := &text{page: newPage(&b, Options{}), few: true, listed: map[string]int{}}
 	t.result(p, r)

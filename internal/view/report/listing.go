@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/rules/names"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
@@ -20,7 +21,7 @@ func Events(w io.Writer, subjects []*session.Subject, opts Options) error {
 		for _, e := range s.Events() {
 			line := strconv.Itoa(e.At.Line)
 			if e.At.File != s.File && e.At.File != "" {
-				line = place(session.Location{File: e.At.File, Line: e.At.Line})
+				line = place(result.Location{File: e.At.File, Line: e.At.Line})
 			}
 			rows = append(rows, []string{line, printable.Line(e.Selector), printable.Line(strings.Join(e.Also, ", "))})
 		}

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -35,7 +35,7 @@ const (
 	NoSource     Source = "none"
 )
 
-func place(l session.Location) string {
+func place(l result.Location) string {
 	if l.Line == 0 {
 		return printable.Line(l.File)
 	}
@@ -43,19 +43,19 @@ func place(l session.Location) string {
 }
 
 // stepLocation is zero for the end of a run.
-func stepLocation(s *session.Step) session.Location {
+func stepLocation(s *result.Step) result.Location {
 	a := s.Activity
 	for a != nil && a.Line == 0 {
 		a = a.Parent
 	}
 	if a == nil {
-		return session.Location{}
+		return result.Location{}
 	}
-	return session.Location{File: a.File, Line: a.Line}
+	return result.Location{File: a.File, Line: a.Line}
 }
 
 // Actor names where a step happens. An arm without a name goes by its choice.
-func Actor(s *session.Step) string {
+func Actor(s *result.Step) string {
 	a := s.Activity
 	switch {
 	case a == nil:
@@ -67,9 +67,9 @@ func Actor(s *session.Step) string {
 }
 
 // stepLine says in one line what happens.
-func stepLine(s *session.Step) string {
+func stepLine(s *result.Step) string {
 	text := s.Text
-	if actor := Actor(s); actor != "" {
+	if actor := s.Actor(); actor != "" {
 		text = actor + ": " + text
 	}
 	if s.Remark != "" {
@@ -79,11 +79,11 @@ func stepLine(s *session.Step) string {
 }
 
 // open returns the findings that are not suppressed, the leading one first.
-func open(r *session.Result) []*session.Finding {
+func open(r *result.Result) []*result.Finding {
 	if r.Lead == nil || r.Suppressed {
 		return nil
 	}
-	list := []*session.Finding{r.Lead}
+	list := []*result.Finding{r.Lead}
 	for _, f := range r.Findings {
 		if f != r.Lead && f.Suppression == nil {
 			list = append(list, f)

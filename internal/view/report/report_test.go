@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
@@ -18,28 +19,28 @@ import (
 
 func TestEveryFormatShowsAssumptions(t *testing.T) {
 	const sentence = "The call Pay succeeds."
-	p := &session.Process{Name: "P", Info: &system.Info{}, Results: []*session.Result{
-		{Rule: "paid", Verdict: session.Holds, Locations: []session.Location{{}}, Assumes: []string{sentence}},
+	p := &result.Process{Name: "P", Info: &system.Info{}, Results: []*result.Result{
+		{Rule: "paid", Verdict: result.Holds, Locations: []result.Location{{}}, Assumes: []string{sentence}},
 	}}
-	for _, processes := range [][]*session.Process{{p}, {p, p, p, p}} {
-		for _, write := range []func(io.Writer, *session.Report, report.Options) error{report.Text, report.JSON, report.JUnit, report.GitHub} {
+	for _, processes := range [][]*result.Process{{p}, {p, p, p, p}} {
+		for _, write := range []func(io.Writer, *result.Report, report.Options) error{report.Text, report.JSON, report.JUnit, report.GitHub} {
 			var out bytes.Buffer
-			require.NoError(t, write(&out, &session.Report{Processes: processes}, report.Options{}))
+			require.NoError(t, write(&out, &result.Report{Processes: processes}, report.Options{}))
 			assert.Contains(t, out.String(), sentence)
 		}
 	}
 }
 
 func TestLongAssumptionKeepsItsVerb(t *testing.T) {
-	result := &session.Result{Verdict: session.Holds, Assumes: []string{"The calls " + strings.Repeat("bank.pay, ", 200) + "and Ship succeed."}}
+	res := &result.Result{Verdict: result.Holds, Assumes: []string{"The calls " + strings.Repeat("bank.pay, ", 200) + "and Ship succeed."}}
 	var out bytes.Buffer
-	require.NoError(t, report.GitHub(&out, &session.Report{Processes: []*session.Process{{Results: []*session.Result{result}}}}, report.Options{}))
+	require.NoError(t, report.GitHub(&out, &result.Report{Processes: []*result.Process{{Results: []*result.Result{res}}}}, report.Options{}))
 	assert.Regexp(t, `^Assumes: The calls .{1,200} succeed\.`, out.String())
 }
 
 func TestInterruptionIsAnErrorInJUnit(t *testing.T) {
 	var out bytes.Buffer
-	require.NoError(t, report.JUnit(&out, &session.Report{Interrupted: true}, report.Options{}))
+	require.NoError(t, report.JUnit(&out, &result.Report{Interrupted: true}, report.Options{}))
 	assert.Contains(t, out.String(), `errors="1"`)
 }
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -20,7 +20,7 @@ const (
 )
 
 // WriteRun writes a run as a table of numbered steps.
-func WriteRun(w io.Writer, run *session.Run, opts Options) error {
+func WriteRun(w io.Writer, run *result.Run, opts Options) error {
 	p := newPage(w, opts)
 	p.run(run)
 	return p.Flush()
@@ -29,7 +29,7 @@ func WriteRun(w io.Writer, run *session.Run, opts Options) error {
 // chooseSteps lists, in order, at most n steps that tell the run best: those
 // that settle it, those that the rule names, faults, messages, then the rest;
 // of each kind the nearest to the decisive step first.
-func chooseSteps(run *session.Run, n int) []int {
+func chooseSteps(run *result.Run, n int) []int {
 	order := make([]int, len(run.Steps))
 	for i := range order {
 		order[i] = i
@@ -46,7 +46,7 @@ func chooseSteps(run *session.Run, n int) []int {
 	return slices.Sorted(slices.Values(order[:n]))
 }
 
-func importance(run *session.Run, i int) int {
+func importance(run *result.Run, i int) int {
 	switch s := &run.Steps[i]; {
 	case i == run.Decisive, i == run.Loop, i == 0, s.Step == nil:
 		return 0
@@ -60,7 +60,7 @@ func importance(run *session.Run, i int) int {
 	return 4
 }
 
-func (p *page) run(run *session.Run) {
+func (p *page) run(run *result.Run) {
 	limit := shownSteps
 	if p.Verbose {
 		limit = len(run.Steps)
@@ -98,7 +98,7 @@ func (p *page) run(run *session.Run) {
 
 // succeedsAtOnce reports whether the next step only says that this call succeeds,
 // so that the two can share a row.
-func succeedsAtOnce(run *session.Run, i int) bool {
+func succeedsAtOnce(run *result.Run, i int) bool {
 	if i+1 == len(run.Steps) || i == run.Decisive || i+1 == run.Decisive || i+1 == run.Loop {
 		return false
 	}
@@ -109,7 +109,7 @@ func succeedsAtOnce(run *session.Run, i int) bool {
 
 // stepRows returns a heading and a row for each chosen step. Where the run
 // visits several files or processes, each row says which.
-func stepRows(run *session.Run, chosen []int) [][]string {
+func stepRows(run *result.Run, chosen []int) [][]string {
 	files, processes := map[string]bool{}, map[string]bool{}
 	for i := range run.Steps {
 		if a := run.Steps[i].Activity; a != nil {
@@ -119,9 +119,9 @@ func stepRows(run *session.Run, chosen []int) [][]string {
 	rows := [][]string{{"step", "line", "activity", "what happens"}}
 	for _, i := range chosen {
 		s := &run.Steps[i]
-		line, actor := "", printable.Short(Actor(s), 36)
-		if at := stepLocation(s); at.Line > 0 && len(files) > 1 {
-			line = place(session.Location{File: filepath.Base(at.File), Line: at.Line})
+		line, actor := "", printable.Short(s.Actor(), 36)
+		if at := s.Location(); at.Line > 0 && len(files) > 1 {
+			line = place(result.Location{File: filepath.Base(at.File), Line: at.Line})
 		} else if at.Line > 0 {
 			line = strconv.Itoa(at.Line)
 		}
@@ -138,7 +138,7 @@ func stepRows(run *session.Run, chosen []int) [][]string {
 }
 
 // remarks writes what a step means for the rule, and the values that it brings.
-func (p *page) remarks(s *session.Step, decisive bool, margin string) {
+func (p *page) remarks(s *result.Step, decisive bool, margin string) {
 	for _, v := range s.Values {
 		p.line("%s%s", margin, p.paint(blue, printable.Short("  with "+v.Name+" = "+v.Value, pageWidth)))
 	}
@@ -158,7 +158,7 @@ func (p *page) remarks(s *session.Step, decisive bool, margin string) {
 	}
 }
 
-func (p *page) assumptions(run *session.Run) {
+func (p *page) assumptions(run *result.Run) {
 	assumed := run.Assumed
 	if len(assumed) > shownAssumed && !p.Verbose {
 		assumed = append(slices.Clone(assumed[:shownAssumed-1]), fmt.Sprintf("and %d more", len(assumed)-shownAssumed+1))

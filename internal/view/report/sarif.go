@@ -9,7 +9,7 @@ import (
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 )
@@ -23,7 +23,7 @@ const (
 
 // SARIF writes the report as SARIF 2.1.0, with one result for each finding that is not accepted.
 // GitHub ignores suppressions, and would open an alert for those too.
-func SARIF(w io.Writer, r *session.Report, opts Options) error {
+func SARIF(w io.Writer, r *result.Report, opts Options) error {
 	s := sarifRun{sarif.NewRunWithInformationURI("bpelcheck", homepage), map[string]int{}, sarif.NewInvocation()}
 	s.Tool.Driver.Version = &opts.Version
 	s.invocation.WithExecutionSuccessful(len(r.Errors) == 0 && !r.Interrupted).WithExitCode(r.ExitStatus())
@@ -32,10 +32,10 @@ func SARIF(w io.Writer, r *session.Report, opts Options) error {
 	if len(r.RulesFiles) > 0 {
 		used = "Rules files: " + strings.Join(r.RulesFiles, ", ")
 	}
-	s.inform(session.Location{}, used)
+	s.inform(result.Location{}, used)
 	for _, p := range r.Processes {
-		for _, result := range p.Results {
-			s.result(result)
+		for _, res := range p.Results {
+			s.result(res)
 		}
 	}
 	s.notify(sarif.LevelError, r.Errors...)
@@ -49,7 +49,7 @@ type sarifRun struct {
 	invocation *sarif.Invocation
 }
 
-func (s sarifRun) result(r *session.Result) {
+func (s sarifRun) result(r *result.Result) {
 	if _, ok := s.rules[r.Rule]; !ok {
 		s.rules[r.Rule] = len(s.Tool.Driver.Rules)
 		describe := func(text string) *sarif.MultiformatMessageString {
@@ -59,20 +59,20 @@ func (s sarifRun) result(r *session.Result) {
 			WithShortDescription(describe(cmp.Or(r.Description, r.English))).WithFullDescription(describe(r.English)).WithHelp(describe(r.English)).
 			WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(string(r.Severity))))
 	}
-	add := func(level session.Severity, at session.Location, message string) *sarif.Result {
-		result := sarif.NewRuleResult(r.Rule).WithRuleIndex(s.rules[r.Rule]).WithLevel(string(level)).
+	add := func(level result.Severity, at result.Location, message string) *sarif.Result {
+		res := sarif.NewRuleResult(r.Rule).WithRuleIndex(s.rules[r.Rule]).WithLevel(string(level)).
 			WithMessage(sarifMessage(message)).AddLocation(sarifLocation(at))
-		s.AddResult(result)
-		return result
+		s.AddResult(res)
+		return res
 	}
 	for _, f := range r.Findings {
 		if f.Suppression != nil {
-			s.inform(f.Location, r.Rule+" is accepted: "+suppression(f.Suppression))
+			s.inform(f.Location, r.Rule+" is accepted: "+f.Suppression.String())
 			continue
 		}
-		result := add(f.Severity, f.Location, f.Message).WithPartialFingerprints(map[string]string{"bpelcheck/v2": f.Fingerprint})
+		res := add(f.Severity, f.Location, f.Message).WithPartialFingerprints(map[string]string{"bpelcheck/v2": f.Fingerprint})
 		if f.Counterexample != nil && len(f.Counterexample.Steps) > 0 {
-			result.AddCodeFlow(codeFlow(f.Counterexample, f.Location))
+			res.AddCodeFlow(codeFlow(f.Counterexample, f.Location))
 		}
 	}
 	if len(r.Assumes) > 0 {
@@ -87,7 +87,7 @@ func (s sarifRun) result(r *session.Result) {
 	}
 }
 
-func (s sarifRun) inform(at session.Location, message string) {
+func (s sarifRun) inform(at result.Location, message string) {
 	s.notify(sarif.LevelNote, source.Diagnostic{File: at.File, Line: at.Line, Message: message})
 }
 
@@ -95,17 +95,17 @@ func (s sarifRun) notify(level string, list ...source.Diagnostic) {
 	for _, d := range list {
 		n := sarif.NewNotification().WithLevel(level).WithMessage(sarifMessage(d.Message))
 		if d.File != "" {
-			n.AddLocation(sarifLocation(session.Location{File: d.File, Line: d.Line}))
+			n.AddLocation(sarifLocation(result.Location{File: d.File, Line: d.Line}))
 		}
 		s.invocation.AddToolExecutionNotification(n)
 	}
 }
 
-func codeFlow(run *session.Run, at session.Location) *sarif.CodeFlow {
+func codeFlow(run *result.Run, at result.Location) *sarif.CodeFlow {
 	thread := sarif.NewThreadFlow()
 	for _, i := range chooseSteps(run, maxFlow) {
 		step := &run.Steps[i]
-		if here := stepLocation(step); here.Line > 0 {
+		if here := step.Location(); here.Line > 0 {
 			at = here
 		}
 		location := sarif.NewThreadFlowLocation().WithExecutionOrder(i + 1).WithLocation(sarifLocation(at).WithMessage(sarifMessage(stepLine(step))))
@@ -122,7 +122,7 @@ func sarifMessage(text string) *sarif.Message {
 	return sarif.NewTextMessage(strings.ReplaceAll(printable.Line(text), "](", `\](`))
 }
 
-func sarifLocation(l session.Location) *sarif.Location {
+func sarifLocation(l result.Location) *sarif.Location {
 	uri := url.URL{Path: fromHere(l.File)}
 	if filepath.IsAbs(filepath.FromSlash(uri.Path)) {
 		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
@@ -16,22 +16,22 @@ import (
 var statuses = []string{"violated", "suppressed", "undecided", "vacuous", "holds"}
 
 // table says, for each rule, in how many processes it has each status.
-func (t *text) table(r *session.Report) {
-	var rules []*session.Result
+func (t *text) table(r *result.Report) {
+	var rules []*result.Result
 	counts, used := map[string]map[string]int{}, map[string]bool{"violated": true, "holds": true}
 	for _, p := range r.Processes {
-		for _, result := range p.Results {
-			if counts[result.Rule] == nil {
-				counts[result.Rule], rules = map[string]int{}, append(rules, result)
+		for _, res := range p.Results {
+			if counts[res.Rule] == nil {
+				counts[res.Rule], rules = map[string]int{}, append(rules, res)
 			}
-			counts[result.Rule][Status(result)]++
-			used[Status(result)] = true
+			counts[res.Rule][Status(res)]++
+			used[Status(res)] = true
 		}
 	}
 	if len(rules) == 0 {
 		return
 	}
-	slices.SortStableFunc(rules, func(a, b *session.Result) int { return cmp.Compare(a.Builtin, b.Builtin) })
+	slices.SortStableFunc(rules, func(a, b *result.Result) int { return cmp.Compare(a.CheckOrder(), b.CheckOrder()) })
 	heading := slices.DeleteFunc(slices.Clone(statuses), func(s string) bool { return !used[s] })
 	rows := [][]string{append(slices.Clone(heading), "processes by rule")}
 	for _, rule := range rules {
@@ -54,9 +54,9 @@ func (t *text) table(r *session.Report) {
 	t.line("")
 }
 
-func (t *text) totals(r *session.Report) {
+func (t *text) totals(r *result.Report) {
 	tone := red
-	if r.ExitStatus() == session.ExitClean {
+	if r.ExitStatus() == result.ExitClean {
 		tone = green
 	}
 	t.line("%s", RulesUsed(r))
@@ -64,18 +64,18 @@ func (t *text) totals(r *session.Report) {
 }
 
 // Summary is the report in one line.
-func Summary(r *session.Report) string {
-	violated, counts := map[session.Severity]int{}, map[string]int{}
+func Summary(r *result.Report) string {
+	violated, counts := map[result.Severity]int{}, map[string]int{}
 	for _, p := range r.Processes {
-		for _, result := range p.Results {
-			counts[Status(result)]++
-			if Status(result) == "violated" {
-				violated[result.Severity]++
+		for _, res := range p.Results {
+			counts[Status(res)]++
+			if Status(res) == "violated" {
+				violated[res.Severity]++
 			}
 		}
 	}
 	var parts []string
-	for _, s := range []session.Severity{propols.Error, propols.Warning, propols.Note} {
+	for _, s := range []result.Severity{propols.Error, propols.Warning, propols.Note} {
 		if violated[s] > 0 {
 			parts = append(parts, printable.Count(violated[s], string(s)))
 		}
@@ -99,7 +99,7 @@ func Summary(r *session.Report) string {
 }
 
 // Diagnostics writes the mistakes in the input and the warnings about it.
-func Diagnostics(w io.Writer, r *session.Report, opts Options) error {
+func Diagnostics(w io.Writer, r *result.Report, opts Options) error {
 	p := newPage(w, opts)
 	for _, d := range r.Errors {
 		fmt.Fprint(p, d.Render())

@@ -5,9 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
-	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
@@ -23,13 +22,13 @@ const (
 )
 
 // Text writes the report for a person.
-func Text(w io.Writer, r *session.Report, opts Options) error {
+func Text(w io.Writer, r *result.Report, opts Options) error {
 	t := &text{page: newPage(w, opts), few: len(r.Processes) <= fewProcesses, listed: map[string]int{}}
 	for _, failing := range []bool{true, false} {
 		for _, p := range r.Processes {
-			for _, result := range p.Results {
-				if result.Fails == failing {
-					t.result(p, result)
+			for _, res := range p.Results {
+				if res.Fails == failing {
+					t.result(p, res)
 				}
 			}
 		}
@@ -67,7 +66,7 @@ func (t *text) separate() {
 	t.crowded = false
 }
 
-func (t *text) result(p *session.Process, r *session.Result) {
+func (t *text) result(p *result.Process, r *result.Result) {
 	findings := open(r)
 	switch {
 	case len(findings) > 0 && t.deservesRun(r):
@@ -83,7 +82,7 @@ func (t *text) result(p *session.Process, r *session.Result) {
 		for _, f := range findings {
 			t.finding(r, f)
 		}
-	case r.Verdict == session.Undecided, r.Vacuous && r.Fails:
+	case r.Verdict == result.Undecided, r.Vacuous && r.Fails:
 		t.brief(r, r.Locations[0], t.paint(yellow, Status(r)), r.Message)
 	case r.Witness != nil:
 		t.separate()
@@ -93,19 +92,19 @@ func (t *text) result(p *session.Process, r *session.Result) {
 		t.run(r.Witness)
 		t.line("")
 	}
-	if r.Limit != "" && r.Verdict == session.Violated {
+	if r.Limit != "" && r.Verdict == result.Violated {
 		t.brief(r, r.Locations[0], t.paint(yellow, "undecided"), "There may be more findings, because "+r.Limit+".")
 	}
 }
 
-func (t *text) deservesRun(r *session.Result) bool {
-	if r.Counterexample == nil && r.Builtin != system.NoAspect {
+func (t *text) deservesRun(r *result.Result) bool {
+	if r.Counterexample == nil && r.IsBuiltin() {
 		return false
 	}
-	return t.Verbose || t.runs < shownRuns && (r.Fails || t.few && (r.Severity != propols.Note || r.Builtin == system.NoAspect))
+	return t.Verbose || t.runs < shownRuns && (r.Fails || t.few && (r.Severity != propols.Note || !r.IsBuiltin()))
 }
 
-func (t *text) violation(p *session.Process, r *session.Result) {
+func (t *text) violation(p *result.Process, r *result.Result) {
 	t.line("%s: %s: %s is violated in %s", place(r.Lead.Location), t.severity(r.Severity),
 		t.paint(bold, printable.Short(r.Rule, pageWidth)), printable.Line(p.Name))
 	t.field("Purpose", r.Description)
@@ -117,11 +116,11 @@ func (t *text) violation(p *session.Process, r *session.Result) {
 	}
 }
 
-func (t *text) finding(r *session.Result, f *session.Finding) {
+func (t *text) finding(r *result.Result, f *result.Finding) {
 	t.brief(r, f.Location, t.severity(f.Severity), f.Message)
 }
 
-func (t *text) brief(r *session.Result, at session.Location, kind, message string) {
+func (t *text) brief(r *result.Result, at result.Location, kind, message string) {
 	if !t.Verbose && !r.Fails {
 		t.listed[r.Rule]++
 		if t.listed[r.Rule] > shownPerRule || !t.few && r.Severity == propols.Note {
@@ -133,9 +132,9 @@ func (t *text) brief(r *session.Result, at session.Location, kind, message strin
 	t.crowded = true
 }
 
-func (p *page) severity(s session.Severity) string { return p.paint(severityStyle(s), string(s)) }
+func (p *page) severity(s result.Severity) string { return p.paint(severityStyle(s), string(s)) }
 
-func severityStyle(s session.Severity) style {
+func severityStyle(s result.Severity) style {
 	switch s {
 	case propols.Error:
 		return red
@@ -147,7 +146,7 @@ func severityStyle(s session.Severity) style {
 }
 
 // Status is a result in one word.
-func Status(r *session.Result) string {
+func Status(r *result.Result) string {
 	switch {
 	case r.Suppressed:
 		return "suppressed"
@@ -159,14 +158,14 @@ func Status(r *session.Result) string {
 }
 
 // verdicts lists the results of one process. Built-in checks that hold share a line.
-func (t *text) verdicts(p *session.Process) {
+func (t *text) verdicts(p *result.Process) {
 	t.line("%s (%s)", t.paint(bold, printable.Line(p.Name)), printable.Line(p.File))
 	for _, wire := range p.Info.Wiring {
 		t.line("  %s", t.paint(dim, pad("wire", 10)+"  "+printable.Line(wire)))
 	}
 	held, bounded := 0, false
 	for _, r := range p.Results {
-		if r.Builtin != system.NoAspect && r.Verdict == session.Holds {
+		if r.IsBuiltin() && r.Verdict == result.Holds {
 			held, bounded = held+1, bounded || r.Bounded
 			continue
 		}
@@ -177,14 +176,14 @@ func (t *text) verdicts(p *session.Process) {
 		case "violated":
 			tone = severityStyle(r.Severity)
 		}
-		t.line("  %s  %s%s", t.paint(tone, pad(Status(r), 10)), printable.Short(r.Rule, pageWidth), t.aside(qualifier(r)))
+		t.line("  %s  %s%s", t.paint(tone, pad(Status(r), 10)), printable.Short(r.Rule, pageWidth), t.parenthesis(qualifier(r)))
 	}
 	if held > 0 {
 		note := ""
 		if bounded {
 			note = withinBounds
 		}
-		t.line("  %s  %s%s", t.paint(green, pad("holds", 10)), printable.Count(held, "built-in check"), t.aside(note))
+		t.line("  %s  %s%s", t.paint(green, pad("holds", 10)), printable.Count(held, "built-in check"), t.parenthesis(note))
 	}
 	t.assumes(p)
 	if p.LTSStates > 0 {
@@ -193,7 +192,7 @@ func (t *text) verdicts(p *session.Process) {
 	t.line("")
 }
 
-func (t *text) assumes(processes ...*session.Process) {
+func (t *text) assumes(processes ...*result.Process) {
 	for _, sentence := range assumptions(processes, t.Verbose) {
 		label := "assumes"
 		for _, line := range wrap(sentence, pageWidth-14) {
@@ -205,37 +204,37 @@ func (t *text) assumes(processes ...*session.Process) {
 
 const withinBounds = "within the bounds of the model"
 
-func (t *text) aside(text string) string {
+func (t *text) parenthesis(text string) string {
 	if text == "" {
 		return ""
 	}
 	return t.paint(dim, " ("+printable.Short(text, pageWidth)+")")
 }
 
-func qualifier(r *session.Result) string {
+func qualifier(r *result.Result) string {
 	switch {
 	case r.Suppressed:
-		return suppression(r.Lead.Suppression)
-	case r.Verdict == session.Violated && len(r.Findings) > 1:
+		return r.Lead.Suppression.String()
+	case r.Verdict == result.Violated && len(r.Findings) > 1:
 		return fmt.Sprintf("%s, %d findings", r.Severity, len(r.Findings))
-	case r.Verdict == session.Violated:
+	case r.Verdict == result.Violated:
 		return string(r.Severity)
 	case r.Vacuous:
 		return "it holds, but no run puts it to the test"
-	case r.Bounded && r.Verdict == session.Holds:
+	case r.Bounded && r.Verdict == result.Holds:
 		return withinBounds
 	}
 	return r.Limit
 }
 
-func suppression(s *session.Suppression) string {
+func suppression(s *result.Suppression) string {
 	if s.Waiver {
 		return "waived until " + s.Expires + ": " + s.Reason
 	}
 	return s.Reason
 }
 
-func (t *text) stale(entries []session.Stale) {
+func (t *text) stale(entries []result.Stale) {
 	if len(entries) == 0 {
 		return
 	}

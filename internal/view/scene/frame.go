@@ -3,7 +3,7 @@ package scene
 import (
 	"slices"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -53,8 +53,8 @@ type Frame struct {
 }
 
 // Preview places and labels a step, and lights nothing.
-func Preview(step *session.Step) Frame {
-	f := Frame{At: -1, Focus: -1, Actor: Actor(step), Text: step.Text, Matches: step.Matches, Remark: step.Remark}
+func Preview(step *result.Step) Frame {
+	f := Frame{At: -1, Focus: -1, Actor: step.Actor(), Text: step.Text, Matches: step.Matches, Remark: step.Remark}
 	for _, v := range step.Values {
 		f.Values = append(f.Values, [2]string{v.Name, v.Value})
 	}

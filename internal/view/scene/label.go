@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -32,16 +31,4 @@ func LabelOf(a *system.Activity) Label {
 	}
 	l.Implied = a.Shape == system.Basic && !a.Work && a.Name == "" && a.Tag == "empty"
 	return l
-}
-
-// Actor names where a step happens. An arm without a name goes by its choice.
-func Actor(s *session.Step) string {
-	a := s.Activity
-	switch {
-	case a == nil:
-		return ""
-	case a.Name == "" && len(a.Aliases) == 0 && a.Parent != nil && a.Shape == system.Arm:
-		return a.Parent.Title()
-	}
-	return a.Title()
 }

@@ -6,7 +6,7 @@ package scene
 import (
 	"slices"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -14,7 +14,7 @@ import (
 type Scene struct {
 	Info *system.Info `json:"-"`
 	// Run is nil for findings that have none, such as dead activities.
-	Run *session.Run `json:"-"`
+	Run *result.Run `json:"-"`
 	// Start is what shows before any step. Each of Frames adds one step of Run to it.
 	Start  Frame   `json:"start"`
 	Frames []Frame `json:"frames"`
@@ -53,7 +53,7 @@ type Visit struct {
 }
 
 // New returns the scene of a run, which may be nil, and of the findings that it shows.
-func New(info *system.Info, run *session.Run, findings ...*session.Finding) *Scene {
+func New(info *system.Info, run *result.Run, findings ...*result.Finding) *Scene {
 	s := &Scene{
 		Info: info, Run: run, Start: Frame{At: -1, Focus: -1}, Frames: []Frame{}, Opening: -1, Decisive: -1, Loop: -1,
 		violation: len(findings) > 0, visits: map[*system.Activity]*Visit{}, taken: map[int]bool{},
@@ -73,7 +73,7 @@ func New(info *system.Info, run *session.Run, findings ...*session.Finding) *Sce
 
 // OfResult returns the scene of a result's counterexample, or else of its
 // witness. Without either it shows the culprits of all its findings.
-func OfResult(info *system.Info, r *session.Result) *Scene {
+func OfResult(info *system.Info, r *result.Result) *Scene {
 	switch {
 	case r.Counterexample != nil && r.Lead != nil:
 		return New(info, r.Counterexample, r.Lead)
@@ -86,7 +86,7 @@ func OfResult(info *system.Info, r *session.Result) *Scene {
 
 // culprits lists what the findings blame. One that names no activity blames
 // the first that is written on its line.
-func culprits(info *system.Info, findings []*session.Finding) []*system.Activity {
+func culprits(info *system.Info, findings []*result.Finding) []*system.Activity {
 	var list []*system.Activity
 	for _, f := range findings {
 		if f.Activity != nil {

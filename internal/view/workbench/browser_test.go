@@ -157,8 +157,8 @@ func TestDeadlockOpensOnItsCulprit(t *testing.T) {
 	const dir = "../../../examples/bookshop"
 	b := openReport(t, []string{dir + "/common", dir + "/deadlock"}, session.Options{Compose: true})
 	b.click("td.error a", "✗")
-	b.choose("#rule", "builtin:deadlock")
-	b.sees(`.block.current[data-tone="decisive"]`, "receive")
+	b.choose("#rule", "builtin/deadlock")
+	b.sees(`.block.current[data-tone="decisive"]`, "payment.paid")
 	b.sees(".code .lit .number", "17")
 	b.do(chromedp.KeyEvent(kb.Home))
 	b.sees("#position", "Step 1 of")
@@ -227,12 +227,12 @@ func TestSimulate(t *testing.T) {
 	for _, step := range []string{"TakeOrder", "CheckOrder: calls", "CheckOrder: the call", "is true", "Confirm: calls"} {
 		b.click(".choices button", step)
 	}
-	b.sees(".standings li", "waiting confirmed-then-paid")
+	b.sees(".rule-states li", "waiting confirmed-then-paid")
 	b.click(".choices button", "Confirm: the call")
 	b.click(".choices button", "StartWork")
-	b.sees(".standings li", "broken paid-before-work")
+	b.sees(".rule-states li", "broken paid-before-work")
 	b.click("button", "Undo")
-	b.sees(".standings li", "kept so far paid-before-work")
+	b.sees(".rule-states li", "kept so far paid-before-work")
 }
 
 func BenchmarkOpenLargeReport(b *testing.B) {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
@@ -45,7 +46,7 @@ type preview struct {
 	Keeps     []string `json:"keeps,omitempty"`
 	Breaks    []string `json:"breaks,omitempty"`
 	NoRuns    string   `json:"noRuns,omitempty"`
-	Result    *result  `json:"result,omitempty"`
+	Result    *verdict `json:"result,omitempty"`
 	RulesFile string   `json:"rulesFile"`
 	Revision  string   `json:"revision"`
 
@@ -115,13 +116,13 @@ func (s *Server) parse(d *draft) (*propols.Rule, error) {
 	return rule, err
 }
 
-func (p *preview) addVerdict(report *session.Report) {
+func (p *preview) addVerdict(report *result.Report) {
 	for _, d := range report.Errors {
 		p.Mistakes = append(p.Mistakes, d.Message)
 	}
 	for _, process := range report.Processes {
-		if i := slices.IndexFunc(process.Results, func(r *session.Result) bool { return r.Rule == p.name }); i >= 0 {
-			p.Result, p.Warnings = new(newResult(process.Info, process.Results[i])), process.Results[i].Warnings
+		if i := slices.IndexFunc(process.Results, func(r *result.Result) bool { return r.Rule == p.name }); i >= 0 {
+			p.Result, p.Warnings = new(newVerdict(process.Info, process.Results[i])), process.Results[i].Warnings
 		}
 	}
 	if p.Result == nil && len(p.Mistakes) == 0 {
@@ -132,7 +133,7 @@ func (p *preview) addVerdict(report *session.Report) {
 // readRules returns the bytes of the rules file, which are none if it does not exist.
 func (s *Server) readRules() ([]byte, error) {
 	if !s.holds(s.rules) {
-		return nil, &refusal{http.StatusForbidden, s.rules + " leads outside the folder"}
+		return nil, &statusError{http.StatusForbidden, s.rules + " leads outside the folder"}
 	}
 	data, err := source.ReadFile(s.rules, source.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -154,7 +155,7 @@ func (s *Server) save(ctx context.Context, d *draft) (any, error) {
 	case err != nil:
 		return nil, err
 	case revision(now) != d.Revision || p.Revision != d.Revision:
-		return nil, &refusal{http.StatusConflict, s.rules + " has changed since you began this rule, so nothing was saved. Look at the verdict again, then save."}
+		return nil, &statusError{http.StatusConflict, s.rules + " has changed since you began this rule, so nothing was saved. Look at the verdict again, then save."}
 	case len(p.Mistakes) > 0:
 		return nil, errors.New(p.Mistakes[0])
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
@@ -17,7 +18,7 @@ import (
 )
 
 // current returns the report, after checking again if any file has changed.
-func (s *Server) current(ctx context.Context) (*session.Report, string, error) {
+func (s *Server) current(ctx context.Context) (*result.Report, string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if version := s.stamp(); version != s.version {
@@ -78,7 +79,7 @@ func (s *Server) overview(ctx context.Context, request *struct{ Version string }
 }
 
 // find accepts only the files of the report, so that no request can name another.
-func (s *Server) find(ctx context.Context, file string) (*session.Process, error) {
+func (s *Server) find(ctx context.Context, file string) (*result.Process, error) {
 	r, _, err := s.current(ctx)
 	if err != nil {
 		return nil, err
@@ -88,11 +89,11 @@ func (s *Server) find(ctx context.Context, file string) (*session.Process, error
 			return p, nil
 		}
 	}
-	return nil, &refusal{http.StatusNotFound, "there is no such process"}
+	return nil, &statusError{http.StatusNotFound, "there is no such process"}
 }
 
 // paths says what has to be read to get a process.
-func (s *Server) paths(p *session.Process) []string {
+func (s *Server) paths(p *result.Process) []string {
 	if s.opts.Compose {
 		return []string{s.path}
 	}
@@ -118,7 +119,7 @@ type walkView struct {
 	Scene      *scene.Scene `json:"scene"`
 	Choices    []choice     `json:"choices"`
 	Incomplete bool         `json:"incomplete"`
-	Rules      []standing   `json:"rules"`
+	Rules      []ruleState  `json:"rules"`
 }
 
 type choice struct {
@@ -126,7 +127,7 @@ type choice struct {
 	Step scene.Frame  `json:"step"`
 }
 
-type standing struct {
+type ruleState struct {
 	Rule  string   `json:"rule"`
 	State string   `json:"state"`
 	Notes []string `json:"notes,omitempty"`
@@ -139,18 +140,18 @@ func (s *Server) walk(ctx context.Context, request *walkRequest) (any, error) {
 	}
 	subjects, _ := session.Load(ctx, s.paths(p), s.opts) // the overview shows what is wrong
 	if len(subjects) == 0 {
-		return nil, &refusal{http.StatusNotFound, "the process can no longer be read"}
+		return nil, &statusError{http.StatusNotFound, "the process can no longer be read"}
 	}
 	walk, err := subjects[0].Walk(ctx, request.Moves)
 	if err != nil {
 		return nil, err
 	}
-	view := walkView{Scene: scene.New(p.Info, walk.Run), Incomplete: walk.Incomplete, Choices: []choice{}, Rules: []standing{}}
+	view := walkView{Scene: scene.New(p.Info, walk.Run), Incomplete: walk.Incomplete, Choices: []choice{}, Rules: []ruleState{}}
 	for _, c := range walk.Choices {
 		view.Choices = append(view.Choices, choice{c.Move, scene.Preview(&c.Step)})
 	}
 	for _, r := range walk.Rules {
-		view.Rules = append(view.Rules, standing(r))
+		view.Rules = append(view.Rules, ruleState(r))
 	}
 	return view, nil
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/rules/names"
-	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 	"github.com/bpelcheck/bpelcheck/internal/view/scene"
@@ -21,7 +21,7 @@ type detail struct {
 	Lanes      []lane     `json:"lanes,omitempty"`
 	Wiring     []string   `json:"wiring,omitempty"`
 	Sources    []text     `json:"sources"`
-	Results    []result   `json:"results"`
+	Results    []verdict  `json:"results"`
 }
 
 type activity struct {
@@ -73,11 +73,11 @@ var shapes = map[system.Shape]string{
 const room = 250
 
 // newDetail reads sources only from within root, unless that is empty.
-func newDetail(p *session.Process, amount report.Source, root string) *detail {
+func newDetail(p *result.Process, amount report.Source, root string) *detail {
 	if p.Info.Place != nil {
 		p.Info.Place()
 	}
-	d := &detail{File: p.File, Name: p.Name, Language: string(p.Info.Language), Wiring: p.Info.Wiring, Results: []result{}}
+	d := &detail{File: p.File, Name: p.Name, Language: string(p.Info.Language), Wiring: p.Info.Wiring, Results: []verdict{}}
 	for _, l := range p.Info.Lanes {
 		d.Lanes = append(d.Lanes, lane{l.Name, corners(l.Box)})
 	}
@@ -99,7 +99,7 @@ func newDetail(p *session.Process, amount report.Source, root string) *detail {
 		d.Edges = append(d.Edges, view)
 	}
 	for _, r := range p.Results {
-		d.Results = append(d.Results, newResult(p.Info, r))
+		d.Results = append(d.Results, newVerdict(p.Info, r))
 	}
 	d.addSource(p.Info, amount, root)
 	return d

@@ -16,7 +16,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
 
@@ -25,7 +25,7 @@ var web embed.FS
 
 // HTML writes the report as one file. Each process is a block of JSON of its
 // own, which the page parses only when the process is opened.
-func HTML(w io.Writer, r *session.Report, opts report.Options) error {
+func HTML(w io.Writer, r *result.Report, opts report.Options) error {
 	return writePage(w, report.RulesUsed(r)+" "+report.Summary(r), "'none'", func() error {
 		if err := writeData(w, "overview", newOverview(r, opts.Source)); err != nil {
 			return err

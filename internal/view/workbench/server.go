@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 )
@@ -35,7 +36,7 @@ type Server struct {
 	// mu lets one request at a time check everything, and guards the outcome.
 	mu      sync.Mutex
 	version string
-	report  *session.Report
+	report  *result.Report
 	// saving is held from the last look at the rules file until it is replaced.
 	saving sync.Mutex
 }
@@ -133,13 +134,13 @@ func (s *Server) distrust(r *http.Request) string {
 	return ""
 }
 
-// A refusal is an error with its HTTP status.
-type refusal struct {
+// A statusError is an error with its HTTP status.
+type statusError struct {
 	status int
 	reason string
 }
 
-func (r *refusal) Error() string { return r.reason }
+func (r *statusError) Error() string { return r.reason }
 
 const maxRequest = 1 << 20
 
@@ -156,7 +157,7 @@ func api[Request any](answer func(context.Context, *Request) (any, error)) http.
 			return
 		}
 		value, err := answer(r.Context(), &request)
-		if refused, ok := errors.AsType[*refusal](err); ok {
+		if refused, ok := errors.AsType[*statusError](err); ok {
 			http.Error(w, refused.reason, refused.status)
 		} else if err != nil {
 			http.Error(w, err.Error(), http.StatusUnprocessableEntity)

@@ -3,7 +3,7 @@ package workbench
 import (
 	"slices"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
@@ -39,7 +39,7 @@ type cell struct {
 	Count    int    `json:"count,omitempty"`
 }
 
-type result struct {
+type verdict struct {
 	cell
 	Description string       `json:"description,omitempty"`
 	English     string       `json:"english"`
@@ -60,7 +60,7 @@ type finding struct {
 // maxText cuts the English of a rule with hundreds of parts.
 const maxText = 1500
 
-func newOverview(r *session.Report, amount report.Source) *overview {
+func newOverview(r *result.Report, amount report.Source) *overview {
 	o := &overview{Summary: report.Summary(r), Status: r.ExitStatus(), Rules: report.RulesUsed(r), Processes: []row{}}
 	for i, d := range slices.Concat(r.Errors, r.Warnings) {
 		if amount != report.AllSource {
@@ -81,12 +81,12 @@ func newOverview(r *session.Report, amount report.Source) *overview {
 	return o
 }
 
-func newCell(r *session.Result) cell {
+func newCell(r *result.Result) cell {
 	return cell{r.Rule, report.Status(r), string(r.Severity), len(r.Findings)}
 }
 
-func newResult(info *system.Info, r *session.Result) result {
-	view := result{cell: newCell(r), Description: r.Description, English: printable.Short(r.English, maxText), Message: r.Message, Assumes: r.Assumes}
+func newVerdict(info *system.Info, r *result.Result) verdict {
+	view := verdict{cell: newCell(r), Description: r.Description, English: printable.Short(r.English, maxText), Message: r.Message, Assumes: r.Assumes}
 	if r.Witness != nil {
 		view.Witness = scene.New(info, r.Witness)
 	}

@@ -39,7 +39,7 @@ export function simulatorPanel(stage) {
       h("div", { class: "choices" }, choices.map(({ move, step }) => button([step.actor, step.text].filter(Boolean).join(": "), () => go([...moves, move]), { class: step.kind }))),
       incomplete && h("p", { class: "quiet" }, ["A bound of the model may have hidden some choices."]),
       rules.length > 0 && h("h4", {}, ["Rules"]),
-      h("ul", { class: "standings" }, rules.map(({ rule, state, notes = [] }) => h("li", {}, [
+      h("ul", { class: "rule-states" }, rules.map(({ rule, state, notes = [] }) => h("li", {}, [
         h("span", { class: `badge ${state.replaceAll(" ", "-")}` }, [state]), ` ${rule}`, h("div", { class: "quiet" }, [notes.join("; ")]),
       ]))),
       h("h4", {}, ["So far"]),
