@@ -5,7 +5,7 @@
 package bpel
 
 import (
-	"github.com/bpelcheck/bpelcheck/bpel/internal/model"
+	"github.com/bpelcheck/bpelcheck/bpel/internal/component"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/read"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -37,9 +37,12 @@ func (o Options) internal() read.Options {
 
 // A Process is a process as it was read. It is safe for concurrent use.
 type Process struct {
-	tree  *tree.Process
-	model *model.Model
+	handle
+	name string
 }
+
+// A handle lets the rest of this module get the model, with system.ModelOf.
+type handle = system.Handle
 
 // Read reads the process in a file, and what it can find of its WSDL. Nothing is
 // fetched from the network. An error names the file and the line.
@@ -56,12 +59,12 @@ func newProcess(p *tree.Process, err error) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Process{p, model.New(p, nil)}, nil
+	return &Process{system.NewHandle(component.New(p)), p.Name}, nil
 }
 
 // Name returns the name of the process.
-func (p *Process) Name() string { return p.tree.Name }
+func (p *Process) Name() string { return p.name }
 
 // Model returns the meaning of the process, for the other packages of this
 // module. Its type is internal, and its methods are not promised to stay.
-func (p *Process) Model() system.Model { return p.model }
+func (p *Process) Model() system.Model { return system.ModelOf(p) }

@@ -4,9 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/bpelcheck/bpelcheck/bpel"
+	"github.com/bpelcheck/bpelcheck/internal/deploy"
 	"github.com/bpelcheck/bpelcheck/internal/deploy/wiring"
-	"github.com/bpelcheck/bpelcheck/internal/lang/petri"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -26,7 +25,7 @@ func (c *session) compose(ctx context.Context) {
 	u := &unit{file: members[0].file}
 	c.units = append(c.units, u)
 	var model system.Model
-	model, u.err = c.join(models)
+	model, u.err = c.join(ctx, models)
 	if u.err == nil {
 		u.subject = newSubject(u.file, model)
 		u.subject.members = members
@@ -34,16 +33,13 @@ func (c *session) compose(ctx context.Context) {
 	c.start(ctx, u)
 }
 
-func (c *session) join(models []system.Model) (model system.Model, err error) {
+func (c *session) join(ctx context.Context, models []system.Model) (model system.Model, err error) {
 	defer Guard(models[0].Info().File, &err)
-	if petri.IsNet(models[0]) {
-		return petri.Compose(models)
-	}
 	var overrides []wiring.Override
 	for _, b := range c.books {
 		for _, w := range b.Wiring {
 			overrides = append(overrides, wiring.Override{From: w.From.Value, To: w.To.Value, File: b.Path, Line: w.From.Pos.Line})
 		}
 	}
-	return bpel.Compose(models, overrides, bpel.Options{Root: c.opts.Root})
+	return deploy.Compose(ctx, models, deploy.Options{Overrides: overrides, Root: c.opts.Root})
 }

@@ -7,36 +7,20 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel"
-	"github.com/bpelcheck/bpelcheck/internal/lang/bpmn"
-	"github.com/bpelcheck/bpelcheck/internal/lang/petri"
-	"github.com/bpelcheck/bpelcheck/internal/source/discover"
-	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/internal/lang"
+	"github.com/bpelcheck/bpelcheck/internal/source"
 )
 
 // read reads one file in the language that its extension says, or else as BPEL.
 func (c *session) read(file string) (s *Subject, err error) {
 	defer Guard(file, &err)
-	var model system.Model
-	switch {
-	case discover.IsNet(file):
-		model, err = petri.Read(file)
-	case discover.IsDiagram(file):
-		model, err = bpmn.Read(file)
-	default:
-		model, err = c.readBPEL(file)
-	}
+	cache := new(source.Cache)
+	source.Shared(cache, func() *bpel.Cache { return c.cache })
+	model, err := lang.Read(source.Input{Path: file, Root: c.opts.Root, Map: c.finder.imports(file), Cache: cache})
 	if err != nil {
 		return nil, err
 	}
 	return newSubject(file, model), nil
-}
-
-func (c *session) readBPEL(file string) (system.Model, error) {
-	p, err := bpel.Read(file, bpel.Options{Map: c.finder.imports(file), Cache: c.cache, Root: c.opts.Root})
-	if err != nil {
-		return nil, err
-	}
-	return p.Model(), nil
 }
 
 // panicSite names the line that panicked, for a report of the bug.

@@ -7,19 +7,10 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// An Answerer is what a composition knows of the process behind an invoke or a call.
-type Answerer struct {
-	// Replies are the local names of the faults that it replies with.
-	Replies []string
-	// Escapes are those of the faults that may end it, from the mode Crashes on.
-	Escapes []string
-	Crashes system.Faults
-}
-
 // Wire makes n fail only as its partner does or, unforeseen, on the way
-// there. It returns the steps at which it can, and those of them that stand for
-// the partner's end in a fault. It must be called before the catalog is used.
-func (c *Catalog) Wire(n *tree.Node, partner Answerer) (failures, crashes []system.StepID) {
+// there. It must be called before the catalog is used.
+func (c *Catalog) Wire(n *tree.Node, partner system.Partner) system.SendSteps {
+	var failures, crashes []system.StepID
 	f := c.Of(n)
 	f.Wired = true
 	if f.Response == system.Tau {
@@ -38,7 +29,7 @@ func (c *Catalog) Wire(n *tree.Node, partner Answerer) (failures, crashes []syst
 		f.Late[i].Mode, c.Mode[r.Step], c.Info.Steps[r.Step].Mode = own, own, own
 		failures = append(failures, r.Step)
 		mode, escapes := partner.Crashes, slices.Contains(partner.Escapes, nameOf(r)) || unnamed && nameOf(r) == unforeseen.Local
-		if slices.Contains(partner.Replies, nameOf(r)) {
+		if partner.Waits && slices.ContainsFunc(partner.Replies, func(reply system.FaultReply) bool { return reply.Name.Local == nameOf(r) }) {
 			mode = system.NoFaults
 		} else if !escapes || mode == system.AllFaults {
 			continue
@@ -53,7 +44,7 @@ func (c *Catalog) Wire(n *tree.Node, partner Answerer) (failures, crashes []syst
 		}
 	}
 	f.Late = append(caused, f.Late...)
-	return failures, crashes
+	return system.SendSteps{Request: f.Act, Response: f.Response, Failures: failures, Crashes: crashes}
 }
 
 // Feed says that only other processes send on these partner links.

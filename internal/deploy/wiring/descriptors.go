@@ -2,12 +2,12 @@ package wiring
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
 // A descriptor is a kind of file that says how processes are deployed.
@@ -51,7 +51,7 @@ func (f *finder) locate(p *Process, d descriptor) string {
 	dir := filepath.Dir(p.File)
 	for range d.above + 1 {
 		path := filepath.Join(dir, d.name)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && source.Within(f.root, path) {
+		if source.IsFile(path) && source.Within(f.root, path) {
 			return path
 		}
 		dir = filepath.Join(dir, "..")
@@ -154,7 +154,7 @@ type odeServices struct{ provided, invoked []endpoint }
 
 type endpoint struct {
 	link    *Link
-	service Name
+	service system.QName
 	port    string
 }
 
@@ -178,9 +178,9 @@ func endpoints(e *source.Element, kind string, p *Process) []endpoint {
 	return found
 }
 
-func resolve(e *source.Element) Name {
+func resolve(e *source.Element) system.QName {
 	space, local, _ := e.Resolve(e.Attr("name"))
-	return Name{space, local}
+	return system.QName{space, local}
 }
 
 // connect wires each invoked service to whoever provides it. One that no

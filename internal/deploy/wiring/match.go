@@ -142,7 +142,10 @@ func (f *finder) callees() []map[string]int {
 	all := make([]map[string]int, len(f.processes))
 	for i, p := range f.processes {
 		all[i] = map[string]int{}
-		for _, call := range p.Calls {
+		for _, call := range p.Outbound {
+			if call.Callee == "" {
+				continue
+			}
 			if _, done := all[i][call.Callee]; done {
 				continue
 			}

@@ -9,35 +9,19 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// A Name is a name in a namespace.
-type Name struct{ Space, Local string }
-
-// A Process is what wiring needs to know of one.
+// A Process is a component whose partner links are being wired.
 type Process struct {
-	Name, Namespace, File string
-	Links                 []*Link
-	// Calls are the processes that it calls by name.
-	Calls []Call
+	*system.Ports
+	Links []*Link
 }
 
 // A Link is a partner link.
 type Link struct {
-	Name                string
-	Line                int
-	Type                Name
-	MyRole, PartnerRole string
-	// MyPort and PartnerPort are zero where they are not known.
-	MyPort, PartnerPort Name
-	// Sends and Receives are the operations used on it. Starts says that one of
-	// the latter starts the process, and Leads that it sends before it receives.
-	Sends, Receives []string
-	Starts, Leads   bool
-	// Process and Service name the partner, where the process itself does.
-	Process, Service string
-
-	// Public is set by Find where a descriptor offers the link to any client.
+	system.PartnerLink
+	// Public says that a descriptor offers the link to any client.
 	Public bool
 
 	owner  *Process
@@ -45,12 +29,6 @@ type Link struct {
 }
 
 func (l *Link) String() string { return l.owner.Name + "." + l.Name }
-
-// A Call is a call of a process by its name.
-type Call struct {
-	Callee string
-	Line   int
-}
 
 // An Override is a wire that the user has written. To is empty for none.
 type Override struct {
@@ -72,6 +50,8 @@ type Plan struct {
 	Wires map[End][]End
 	// Callees gives, for each process, the processes that its calls reach.
 	Callees []map[string]int
+	// Public lists, for each process, the partner links that any client can use.
+	Public [][]string
 	// Lines describe the wiring, one wire each.
 	Lines []string
 }
@@ -100,16 +80,17 @@ type finder struct {
 // Find wires the processes: as the overrides say, then as deployment descriptors
 // do, and then by partner link type and role. It reads no descriptor outside
 // the folder root, unless that is empty. Its error is a [source.List].
-func Find(processes []*Process, overrides []Override, root string) (*Plan, error) {
+func Find(components []*system.Ports, overrides []Override, root string) (*Plan, error) {
 	f := &finder{
-		processes: processes, root: root, out: map[*Link][]*Link{}, into: map[*Link][]*Link{},
+		root: root, out: map[*Link][]*Link{}, into: map[*Link][]*Link{},
 		addresses: map[*Link]string{}, homes: map[*Process][]string{},
 	}
-	for i, p := range processes {
-		for _, l := range p.Links {
-			l.owner, l.member = p, i
-			f.links = append(f.links, l)
+	for i, ports := range components {
+		p := &Process{Ports: ports}
+		for _, l := range ports.Links {
+			p.Links = append(p.Links, &Link{PartnerLink: l, owner: p, member: i})
 		}
+		f.processes, f.links = append(f.processes, p), append(f.links, p.Links...)
 	}
 	f.override(overrides)
 	f.readDescriptors()
@@ -119,8 +100,11 @@ func Find(processes []*Process, overrides []Override, root string) (*Plan, error
 	f.matchTypes(func(l *Link) bool { return len(l.Sends) > 0 })
 	f.addCallbacks()
 	f.addSilent()
-	plan := &Plan{Wires: map[End][]End{}, Callees: f.callees()}
+	plan := &Plan{Wires: map[End][]End{}, Callees: f.callees(), Public: make([][]string, len(components))}
 	for _, l := range f.links {
+		if l.Public {
+			plan.Public[l.member] = append(plan.Public[l.member], l.Name)
+		}
 		for _, to := range f.out[l] {
 			from := End{l.member, l.Name}
 			plan.Wires[from] = append(plan.Wires[from], End{to.member, to.Name})

@@ -1,7 +1,6 @@
 package petri
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,21 +9,15 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// IsNet reports whether this package made the model.
-func IsNet(m system.Model) bool {
-	_, ok := m.(*model)
-	return ok
-}
-
-// Compose joins nets into one. An output place becomes one place with the input
+// Join implements [system.Joiner]. An output place becomes one place with the input
 // places of the same name in other nets, and transitions on the same synchronous
 // channel fire in pairs. The rest of each interface faces the environment.
-func Compose(models []system.Model) (system.Model, error) {
+func (m *model) Join(others []system.Model) (system.Model, error) {
 	var nets []*net
-	for _, m := range models {
-		found, ok := m.(*model)
+	for _, other := range slices.Concat([]system.Model{m}, others) {
+		found, ok := other.(*model)
 		if !ok {
-			return nil, fmt.Errorf("%s is not a net, and nets can be composed only with each other", m.Info().File)
+			return nil, fmt.Errorf("%s is not a net, and nets can be composed only with each other", other.Info().File)
 		}
 		for _, p := range found.parts {
 			if slices.Contains(nets, p.net) {
@@ -32,9 +25,6 @@ func Compose(models []system.Model) (system.Model, error) {
 			}
 			nets = append(nets, p.net)
 		}
-	}
-	if len(nets) == 0 {
-		return nil, errors.New("there is no net to compose")
 	}
 	return newModel(nets), nil
 }

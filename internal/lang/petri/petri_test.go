@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bpelcheck/bpelcheck/internal/deploy"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/lang/petri"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
@@ -94,7 +95,7 @@ func TestCompose(t *testing.T) {
 			"can-finish dead-activity(take,ship,get,ask) deadlock(take,get)"},
 		{"TRANSITION idle CONSUME c0; PRODUCE c0;", "", "can-finish(idle) dead-activity(take,ship) deadlock(take)"},
 	} {
-		m, err := petri.Compose([]system.Model{parse(t, "shop.owfn", shop), parse(t, "client.owfn", head+c.client)})
+		m, err := deploy.Compose(t.Context(), []system.Model{parse(t, "shop.owfn", shop), parse(t, "client.owfn", head+c.client)}, deploy.Options{})
 		require.NoError(t, err)
 		assert.Equal(t, c.runs, modeltest.Runs(t, m, system.NoFaults, 5))
 		assert.Equal(t, c.faults, modeltest.Faults(t, m, engine.Config{}))
@@ -104,7 +105,7 @@ func TestCompose(t *testing.T) {
 func TestSynchronousChannels(t *testing.T) {
 	const text = `INTERFACE INPUT; OUTPUT; SYNCHRONOUS c; PLACE p, q, r; INITIALMARKING p; FINALMARKING r;
 		TRANSITION X1 CONSUME p; PRODUCE q; TRANSITION X2 CONSUME q; PRODUCE r; SYNCHRONIZE c;`
-	m, err := petri.Compose([]system.Model{parse(t, "a.owfn", strings.ReplaceAll(text, "X", "a")), parse(t, "b.owfn", strings.ReplaceAll(text, "X", "b"))})
+	m, err := deploy.Compose(t.Context(), []system.Model{parse(t, "a.owfn", strings.ReplaceAll(text, "X", "a")), parse(t, "b.owfn", strings.ReplaceAll(text, "X", "b"))}, deploy.Options{})
 	require.NoError(t, err)
 	assert.Equal(t, "a1 b1 a2 b2; a1 b1 b2 a2; b1 a1 a2 b2; b1 a1 b2 a2", modeltest.Runs(t, m, system.NoFaults, -1))
 }

@@ -42,11 +42,16 @@ type Failure struct {
 	Err  error
 }
 
-// Files lists the process files in the order of paths, and within a folder by
-// name. A file that is named in paths is listed whatever its extension. Links
-// are followed, and what can be reached in several ways is listed once.
+// Files is [Find] for Extensions.
 func Files(paths []string, exclude Excludes) ([]string, []Failure) {
-	w := walker{exclude: exclude, seen: map[string]bool{}}
+	return Find(paths, exclude, func(file string) bool { return Extension(file) != "" })
+}
+
+// Find lists the wanted files in the order of paths, and within a folder by
+// name. A file that is named in paths is listed whether it is wanted or not. Links
+// are followed, and what can be reached in several ways is listed once.
+func Find(paths []string, exclude Excludes, wanted func(file string) bool) ([]string, []Failure) {
+	w := walker{wanted: wanted, exclude: exclude, seen: map[string]bool{}}
 	for _, path := range paths {
 		w.root = filepath.Clean(path)
 		from := len(w.files)
@@ -67,6 +72,7 @@ func byElement(a, b string) int {
 }
 
 type walker struct {
+	wanted   func(file string) bool
 	exclude  Excludes
 	root     string
 	links    []string
@@ -80,7 +86,7 @@ func (w *walker) follow(path string) {
 	if w.exclude.Covers(w.root, path) {
 		return
 	}
-	wanted := path == w.root || Extension(path) != ""
+	wanted := path == w.root || w.wanted(path)
 	info, err := os.Stat(path)
 	switch {
 	case err != nil && wanted:
@@ -108,7 +114,7 @@ func (w *walker) folder(path, resolved string) {
 			w.links = append(w.links, child)
 		case e.IsDir() && !isVersionControl(e.Name()) && !w.exclude.Covers(w.root, child):
 			w.folder(child, filepath.Join(resolved, e.Name()))
-		case e.Type().IsRegular() && Extension(child) != "" && !w.exclude.Covers(w.root, child):
+		case e.Type().IsRegular() && w.wanted(child) && !w.exclude.Covers(w.root, child):
 			w.file(child, filepath.Join(resolved, e.Name()))
 		}
 	}

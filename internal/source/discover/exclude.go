@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/bpelcheck/bpelcheck/internal/source"
 )
 
 // Excludes are globs for paths to leave out, together with all that is below
@@ -35,7 +37,7 @@ func (x Excludes) Covers(root, file string) bool {
 	}
 	abs := absolute(file)
 	fromHere, fromRoot := Relative(".", abs), Relative(root, abs)
-	if fromRoot == "." && Extension(file) != "" {
+	if fromRoot == "." && source.IsFile(file) {
 		fromRoot = fromHere
 	}
 	for _, glob := range x {

@@ -1,4 +1,4 @@
-package assembly_test
+package deploy_test
 
 import (
 	"fmt"

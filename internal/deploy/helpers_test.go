@@ -1,4 +1,4 @@
-package assembly_test
+package deploy_test
 
 import (
 	"fmt"
@@ -9,9 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/bpelcheck/bpelcheck/bpel/internal/assembly"
-	"github.com/bpelcheck/bpelcheck/bpel/internal/read"
-	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
+	"github.com/bpelcheck/bpelcheck/bpel"
+	"github.com/bpelcheck/bpelcheck/internal/deploy"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -86,27 +85,27 @@ func process(name string, body ...string) string {
 			links = append(links, link)
 		}
 	}
-	return wrap(`process name="`+name+`" xmlns="`+tree.Standard+`" xmlns:t="urn:t" xmlns:tibex="http://www.tibco.com/bpel/2007/extensions"`,
+	return wrap(`process name="`+name+`" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable" xmlns:t="urn:t" xmlns:tibex="http://www.tibco.com/bpel/2007/extensions"`,
 		wrap("partnerLinks", links...), `<variables><variable name="v"/></variables>`, seq(body...))
 }
 
 // shop is a process that the environment starts.
 func shop(body ...string) string { return process("Shop", start("client", "go"), seq(body...)) }
 
-func parse(t testing.TB, texts ...string) []*tree.Process {
+func parse(t testing.TB, texts ...string) []system.Model {
 	t.Helper()
-	var processes []*tree.Process
+	var processes []system.Model
 	for i, text := range texts {
-		p, err := read.Bytes(fmt.Sprintf("/nowhere/p%d.bpel", i), []byte(text), read.Options{})
+		p, err := bpel.Parse(fmt.Sprintf("/nowhere/p%d.bpel", i), []byte(text), bpel.Options{})
 		require.NoError(t, err)
-		processes = append(processes, p)
+		processes = append(processes, system.ModelOf(p))
 	}
 	return processes
 }
 
 func compose(t testing.TB, texts []string) system.Model {
 	t.Helper()
-	c, err := assembly.Compose(parse(t, texts...), nil, "")
+	c, err := deploy.Compose(t.Context(), parse(t, texts...), deploy.Options{})
 	require.NoError(t, err)
 	return c
 }

@@ -1,0 +1,45 @@
+// Package deploy makes one system of components in any language: package wiring
+// finds what is connected, and package network runs the result.
+package deploy
+
+import (
+	"context"
+	"errors"
+
+	"github.com/bpelcheck/bpelcheck/internal/deploy/wiring"
+	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+)
+
+// Options say how components are wired, beyond what they and their descriptors say.
+type Options struct {
+	Overrides []wiring.Override
+	// Root, unless empty, is a folder outside which no descriptor is read.
+	Root string
+}
+
+// Compose joins models into one, and leaves them as they are. If ctx ends, the
+// result has all the runs that it should have, and perhaps more.
+func Compose(ctx context.Context, models []system.Model, opts Options) (system.Model, error) {
+	if len(models) == 0 {
+		return nil, errors.New("there is no process to compose")
+	}
+	if first, ok := models[0].(system.Joiner); ok {
+		return first.Join(models[1:])
+	}
+	parts, ports := make([]part, len(models)), make([]*system.Ports, len(models))
+	for i, m := range models {
+		c, ok := m.(system.Component)
+		if !ok {
+			return nil, source.Errorf(m.Info().File, 0, "cannot-compose", "this is no BPEL process; --compose joins BPEL processes with each other, and nets with each other")
+		}
+		ports[i] = c.Ports()
+		parts[i] = part{component: c, ports: ports[i], crashes: system.AllFaults}
+	}
+	plan, err := wiring.Find(ports, opts.Overrides, opts.Root)
+	if err != nil {
+		return nil, err
+	}
+	a := &assembler{plan: plan, parts: parts}
+	return a.assemble(ctx), nil
+}
