@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
-	"github.com/bpelcheck/bpelcheck/bpel/internal/xpath"
+	"github.com/bpelcheck/bpelcheck/internal/data/expr"
+	"github.com/bpelcheck/bpelcheck/internal/data/expr/xpath"
 )
 
 // risks are the faults that data or code can really cause at one activity or link,
@@ -133,23 +134,23 @@ var (
 	}
 )
 
-func (r *risks) term(e *xpath.Expr, optional, later bool) {
+func (r *risks) term(e *expr.Expr, optional, later bool) {
 	selects := false
 	name := e.Text[strings.LastIndex(e.Text, ":")+1:]
 	switch {
-	case e.Kind == xpath.Path:
+	case e.Kind == expr.Path:
 		selects = true
 		for _, step := range e.Steps {
 			for _, predicate := range step.Predicates {
 				r.term(predicate, true, later)
 			}
 		}
-	case e.Kind == xpath.Operator && later && (name == "div" || name == "idiv" || name == "mod"):
+	case e.Kind == expr.Operator && later && (name == "div" || name == "idiv" || name == "mod"):
 		r.unknown()
-	case e.Kind != xpath.Call:
+	case e.Kind != expr.Call:
 	case name == "getVariableData" || name == "getContainerData":
 		last := len(e.Args) - 1 // a path follows the variable or its part
-		selects = last > 1 || last == 1 && (e.Args[1].Kind != xpath.String || strings.Contains(e.Args[1].Text, "/"))
+		selects = last > 1 || last == 1 && (e.Args[1].Kind != expr.String || strings.Contains(e.Args[1].Text, "/"))
 	case name == "getVariableProperty":
 		selects = true
 	case len(e.Args) > 0 && !slices.Contains(presenceTests, name) && !slices.Contains(totalFunctions, name):
@@ -159,8 +160,8 @@ func (r *risks) term(e *xpath.Expr, optional, later bool) {
 		r.standard("selectionFailure")
 	}
 	for _, arg := range e.Args {
-		tested := e.Kind == xpath.Call && slices.Contains(presenceTests, name) && arg.Kind == xpath.Path &&
-			(len(arg.Args) == 0 || arg.Args[0].Kind == xpath.Variable)
+		tested := e.Kind == expr.Call && slices.Contains(presenceTests, name) && arg.Kind == expr.Path &&
+			(len(arg.Args) == 0 || arg.Args[0].Kind == expr.Variable)
 		r.term(arg, optional || tested, later)
 	}
 }
