@@ -12,6 +12,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/bpel"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
 // TestConformance holds the semantics against processes whose runs are known.
@@ -25,7 +26,7 @@ func TestConformance(t *testing.T) {
 			p, err := bpel.Read(path, bpel.Options{})
 			require.NoError(t, err)
 			for _, cfg := range []engine.Config{{Reference: true}, {Data: true}} {
-				got, _, err := engine.Runs(t.Context(), p.Model(), cfg, maxLength)
+				got, _, err := engine.Runs(t.Context(), system.ModelOf(p), cfg, maxLength)
 				require.NoError(t, err)
 				assert.Equal(t, want, got, "%+v", cfg)
 			}
