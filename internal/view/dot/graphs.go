@@ -70,7 +70,13 @@ func findLinks(info *system.Info) *links {
 func (d *drawing) connections() {
 	type pair struct{ from, to string }
 	var order []pair
-	best := map[pair]int{}
+	best, flows := map[pair]int{}, scene.Flows(d.Info)
+	tone := func(edge int) scene.Tone {
+		if flows[edge] == nil {
+			return d.Tone(d.Takes(edge))
+		}
+		return max(d.Tone(d.Takes(edge)), d.At(flows[edge]).Tone)
+	}
 	for i, e := range d.Info.Edges {
 		p := pair{d.nodeFor(e.From), d.nodeFor(e.To)}
 		if p.from == "" || p.to == "" || p.from == p.to && e.From != e.To {
@@ -80,7 +86,7 @@ func (d *drawing) connections() {
 		if !seen {
 			order = append(order, p)
 		}
-		if !seen || d.Takes(i) && !d.Takes(old) {
+		if !seen || tone(i) > tone(old) {
 			best[p] = i
 		}
 	}
@@ -90,7 +96,7 @@ func (d *drawing) connections() {
 		if e.Message {
 			attributes = "style=dashed arrowhead=empty constraint=false"
 		}
-		d.edge(p.from, p.to, d.Tone(d.Takes(best[p])), text, attributes)
+		d.edge(p.from, p.to, tone(best[p]), text, attributes)
 	}
 	for _, r := range d.raised {
 		if from, to := d.nodeFor(r[0]), d.nodeFor(r[1]); from != "" && to != "" && from != to {

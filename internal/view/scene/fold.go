@@ -95,8 +95,12 @@ func (v *Folding) keep(a *system.Activity) {
 // keepNeighbours keeps up to n members of graphs that are next to a kept one,
 // so that places join their transitions and the ways not taken show.
 func (v *Folding) keepNeighbours(info *system.Info, n int) {
-	was := slices.Clone(v.Kept)
-	for _, e := range info.Edges {
+	was, flows := slices.Clone(v.Kept), Flows(info)
+	for i, e := range info.Edges {
+		if flows[i] != nil && was[flows[i].ID] { // an arrow needs its ends
+			v.keep(e.From)
+			v.keep(e.To)
+		}
 		for _, pair := range [][2]*system.Activity{{e.From, e.To}, {e.To, e.From}} {
 			if a := pair[1]; n > 0 && was[pair[0].ID] && !v.Kept[a.ID] && a.Parent != nil && a.Parent.Shape == system.Graph {
 				v.keep(a)

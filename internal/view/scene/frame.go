@@ -95,10 +95,13 @@ func (s *Scene) light(f *Frame, a *system.Activity, t Tone) *Visit {
 	return v
 }
 
-// blame lights the culprits, whether or not the run reaches them.
+// blame lights the culprits, whether or not the run reaches them. The root
+// only gets the focus, because lighting everything would say nothing.
 func (s *Scene) blame(f *Frame, culprits []*system.Activity) {
 	for _, a := range slices.Backward(culprits) {
-		s.light(f, a, Decisive)
+		if a.Parent != nil {
+			s.light(f, a, Decisive)
+		}
 		f.Focus = a.ID
 	}
 }

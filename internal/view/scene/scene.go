@@ -66,7 +66,9 @@ func New(info *system.Info, run *result.Run, findings ...*result.Finding) *Scene
 		s.play(blamed)
 	}
 	for _, a := range slices.Backward(blamed) { // so that the first are the last to be folded
-		s.order = append(s.order, a)
+		if a.Parent != nil {
+			s.order = append(s.order, a)
+		}
 	}
 	return s
 }
@@ -94,7 +96,7 @@ func culprits(info *system.Info, findings []*result.Finding) []*system.Activity 
 			continue
 		}
 		onLine := func(a *system.Activity) bool { return a.Line == f.Location.Line && a.File == f.Location.File }
-		if i := slices.IndexFunc(info.Activities, onLine); i > 0 { // to blame the root would say nothing
+		if i := slices.IndexFunc(info.Activities, onLine); i >= 0 {
 			list = append(list, info.Activities[i])
 		}
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/scene"
 	"github.com/bpelcheck/bpelcheck/internal/view/scene/scenetest"
 )
@@ -64,4 +66,18 @@ func spell(s *scene.Scene) string {
 		}
 	}
 	return out.String() + "\n"
+}
+
+func TestFindingWithoutAnActivityOpensOnItsLine(t *testing.T) {
+	root := &system.Activity{File: "p", Line: 1}
+	link := &system.Activity{ID: 1, Parent: root, File: "p", Line: 2}
+	info := &system.Info{Activities: []*system.Activity{root, link}}
+	for line, want := range map[int]scene.Frame{
+		1: {At: -1, Focus: 0},
+		2: {At: -1, Focus: 1, Lit: map[int]scene.Tone{1: scene.Decisive}},
+		3: {At: -1, Focus: -1},
+	} {
+		finding := &result.Finding{Location: result.Location{File: "p", Line: line}}
+		assert.Equal(t, want, scene.New(info, nil, finding).Start)
+	}
 }

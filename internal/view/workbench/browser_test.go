@@ -165,6 +165,14 @@ func TestDeadlockOpensOnItsCulprit(t *testing.T) {
 	assert.Equal(t, "0", b.eval(`document.querySelectorAll('[data-tone="decisive"]').length`))
 }
 
+func TestFlowCanBeTheCulprit(t *testing.T) {
+	b := openReport(t, []string{"../scene/scenetest/testdata/flow.bpmn"}, session.Options{})
+	b.click("td a", "")
+	b.choose("#rule", "builtin/safeness")
+	b.sees(`.arrow.current[data-tone="decisive"]`, "twice")
+	b.sees(".code .lit", `id="twice"`)
+}
+
 func TestMarkupStaysText(t *testing.T) {
 	const markup = `</script><img src=x onerror="document.title='taken'"><b>`
 	escaped := strings.NewReplacer("<", "&lt;", `"`, "&quot;").Replace(markup)

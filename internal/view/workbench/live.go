@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/bpelcheck/bpelcheck/internal/lang"
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
@@ -59,7 +60,7 @@ func (s *Server) stamp() string {
 		switch {
 		case entry != nil && entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
 			return fs.SkipDir
-		case discover.Extension(file) != "" || source.IsInput(file):
+		case lang.IsProcess(file) || source.IsInput(file):
 			add(file)
 		}
 		return nil

@@ -49,6 +49,8 @@ type edge struct {
 	Message bool         `json:"message,omitempty"`
 	Points  [][2]float64 `json:"points,omitempty"`
 	Caption []float64    `json:"caption,omitempty"`
+	// Flow is the ID of the activity that it stands for, or 0.
+	Flow int `json:"flow,omitempty"`
 }
 
 type lane struct {
@@ -91,8 +93,12 @@ func newDetail(p *result.Process, amount report.Source, root string) *detail {
 		view.Source, view.Folded = sources[a.File], a.Parent != nil && !folding.Whole(a)
 		d.Activities = append(d.Activities, view)
 	}
-	for _, e := range p.Info.Edges {
+	for i, flow := range scene.Flows(p.Info) {
+		e := p.Info.Edges[i]
 		view := edge{From: e.From.ID, To: e.To.ID, Name: e.Name, Label: e.Label, Message: e.Message, Caption: corners(e.Caption)}
+		if flow != nil {
+			view.Flow = flow.ID
+		}
 		for _, point := range e.Points {
 			view.Points = append(view.Points, [2]float64{point.X, point.Y})
 		}

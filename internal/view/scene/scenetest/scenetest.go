@@ -44,6 +44,7 @@ func Golden(t *testing.T, extension string, show func(*testing.T, *scene.Scene) 
 		{"hostile", "rule", byPort, []string{inputs + "hostile.bpel"}},
 		{"net", "rule", byName, []string{inputs + "net.pnml"}},
 		{"diagram", "builtin/deadlock", byName, []string{inputs + "diagram.bpmn"}},
+		{"flow", "builtin/safeness", "", []string{inputs + "flow.bpmn"}},
 		{"composition", "builtin/deadlock", "", []string{bookshop + "common", bookshop + "deadlock"}},
 		{"dead", "builtin/dead-activity", "", process(t, order+many("<if><condition>false()</condition><empty name='Dead'/></if>\n", 100))},
 		{"folded", "rule", byPort, process(t, order+wide+many("<sequence>", 20)+ship+many("</sequence>", 20)+many(idle, 5))},

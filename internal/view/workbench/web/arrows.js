@@ -8,7 +8,7 @@ import { svg } from "./dom.js";
  */
 export function arrowOf(edge, index, path) {
   const about = [edge.label, edge.name].find(Boolean);
-  const attributes = { d: path, class: edge.message ? "arrow message" : "arrow", "data-edge": index };
+  const attributes = { d: path, class: edge.message ? "arrow message" : "arrow", "data-edge": index, "data-id": edge.flow };
   return svg("path", { ...attributes, "marker-end": "url(#head)" }, [about && svg("title", {}, [about])]);
 }
 

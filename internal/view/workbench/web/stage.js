@@ -53,7 +53,7 @@ export function stageOf(detail) {
     current = id;
     const node = id >= 0 ? drawing.reveal(id) : undefined;
     paint();
-    if (node) bringIntoView(pane, node);
+    if (node) bringIntoView(pane, sheet.querySelector(".arrow.current") ?? node);
     if (id >= 0 || past.length <= 1) source.show(detail.activities[id]);
   }
 

@@ -94,6 +94,7 @@ interface Activity {
 interface Edge {
   from: number;
   to: number;
+  flow?: number;
   name?: string;
   label?: string;
   message?: boolean;
