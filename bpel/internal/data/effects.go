@@ -8,6 +8,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
+	"github.com/bpelcheck/bpelcheck/internal/data/values"
 )
 
 // A write is one place in the process at which a variable may change.
@@ -58,8 +59,8 @@ func receives(n *tree.Node) bool {
 
 // findEffects adds the actions on every term, and with them the terms that those read.
 func (t *Tracker) findEffects() {
-	for i := 0; i < len(t.list); i++ { // the list grows
-		x := t.list[i]
+	for i := 0; i < len(t.table.Terms()); i++ { // the list grows
+		x := t.origin(t.table.Terms()[i])
 		var seen []*tree.Variable
 		for _, p := range x.reads {
 			if !slices.Contains(seen, p.variable) {
@@ -82,14 +83,14 @@ func (t *Tracker) addWrites(x *term, v *tree.Variable) {
 		if !inReach(w.node, homeOf(v)) {
 			continue
 		}
-		a, changes := action{target: x}, true
+		a, changes := values.Action{Target: x.Term}, true
 		if w.copy != nil {
 			a, changes = t.copied(x, w)
 		} else if x.given != nil && receives(w.node) {
-			a = action{target: x, source: x.given, received: t.received[v], given: t.given}
+			a = values.Action{Target: x.Term, Source: x.given, Received: t.received[v], Given: t.given}
 		}
 		if changes && homeOf(v) != x.home && t.escapes(x.home, w.node, homeOf(v)) {
-			x.loose = true
+			x.Volatile = true
 		}
 		if changes && inReach(w.node, x.home) {
 			t.add(w.node, w.stage, a)
@@ -103,21 +104,14 @@ func inReach(n, scope *tree.Node) bool {
 	return scope.Contains(n) || n.Kind == tree.OnMessage && n.Parent.Kind == tree.Scope && scope.Parent == n
 }
 
-func (t *Tracker) add(n *tree.Node, at int, a action) {
+func (t *Tracker) add(n *tree.Node, at int, a values.Action) {
 	stages := t.effects[n]
 	for len(stages) <= at {
 		stages = append(stages, nil)
 	}
-	if a.source != nil {
-		a.target.join(a.source)
-	}
-	if a.step != nil {
-		a.target.join(a.step)
-	}
-	a.target.literals = append(a.target.literals, a.literals...)
-	a.target.counts = a.target.counts || a.takes == sum && a.plus != 0
+	t.table.Add(a)
 	stages[at] = append(stages[at], a)
-	t.effects[n], t.actions[a.target] = stages, append(t.actions[a.target], a)
+	t.effects[n] = stages
 }
 
 // addUnset starts a simple variable with no value, unless it gets one as its scope starts.
@@ -125,9 +119,9 @@ func (t *Tracker) add(n *tree.Node, at int, a action) {
 func (t *Tracker) addUnset(x *term) {
 	v, k := x.place.variable, x.place.kind()
 	fromOutside := func(w write) bool { return !v.Scope.Contains(w.node) }
-	simple := x.place.part == "" && k != nodes && k != untyped
+	simple := x.place.part == "" && k != values.Nodes && k != values.Untyped
 	if simple && v.Init == nil && slices.Contains(t.suspects(), v) && !slices.ContainsFunc(t.writes[v], fromOutside) {
-		t.add(v.Scope, 0, action{target: x, takes: noValue})
+		t.add(v.Scope, 0, values.Action{Target: x.Term, Takes: values.NoValue})
 	}
 }
 
@@ -138,7 +132,7 @@ func (t *Tracker) addCounter(x *term) {
 	if loop == nil || loop.Each == nil || loop.Each.Counter != x.place.variable || loop.Each.Parallel || loop.Each.Start == nil {
 		return
 	}
-	start := toNumber(strings.Trim(loop.Each.Start.Text, `'"`))
+	start := values.ToNumber(strings.Trim(loop.Each.Start.Text, `'"`))
 	if math.IsNaN(start) {
 		return
 	}
@@ -146,10 +140,10 @@ func (t *Tracker) addCounter(x *term) {
 	for home.Kind != tree.Scope {
 		home = home.Parent
 	}
-	next := t.intern("round "+strconv.Itoa(loop.ID), func() term { return term{single: true, home: home} })
-	t.add(loop, 0, action{target: next, literals: []string{toText(start)}})
-	t.add(body, 0, action{target: x, source: next})
-	t.add(body, 0, action{target: next, source: next, takes: sum, plus: 1})
+	next := t.auxiliary("round "+strconv.Itoa(loop.ID), home)
+	t.add(loop, 0, values.Action{Target: next, Literals: []string{values.ToText(start)}})
+	t.add(body, 0, values.Action{Target: x.Term, Source: next})
+	t.add(body, 0, values.Action{Target: next, Source: next, Takes: values.Sum, Plus: 1})
 }
 
 // escapes reports whether a writer can change a variable of the outer scope

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/internal/data/expr"
 	"github.com/bpelcheck/bpelcheck/internal/data/expr/xpath"
+	"github.com/bpelcheck/bpelcheck/internal/data/values"
 )
 
 // Given is like [New], for the runs in which a condition is true of each of its
@@ -27,13 +27,13 @@ func Given(p *tree.Process, condition string) (*Tracker, error) {
 	if err := r.findGivens(e); err != nil {
 		return nil, err
 	}
-	if r.derived(e, "test", true) == nil {
+	if r.Derived(e, "test", true) == nil {
 		return nil, errors.New("the condition has a function or a path that is not known; start each path with a variable, as in $order.payload/amount")
 	}
-	t.received = map[*tree.Variable]*term{}
-	t.given = t.asReceived(r.condition(e))
+	t.received = map[*tree.Variable]*values.Term{}
+	t.given = t.table.AsReceived(r.compiler().Condition(e), t.receiveAs)
 	t.read()
-	if len(t.given.ways(world{before: func(*term) fact { return fact{} }}, true, nil)) == 0 {
+	if !t.given.CanBe(true) {
 		return nil, errors.New("the condition can never be true")
 	}
 	if slices.ContainsFunc(t.givens, t.isAmbiguous) {
@@ -64,8 +64,8 @@ func receivedVariables(p *tree.Process) map[string]*tree.Variable {
 	variables := map[string]*tree.Variable{}
 	for _, n := range p.Nodes {
 		for _, ref := range n.Writes {
-			if v := ref.Variable; receives(n) {
-				variables[v.Name] = cmp.Or(variables[v.Name], v)
+			if receives(n) {
+				variables[ref.Variable.Name] = cmp.Or(variables[ref.Variable.Name], ref.Variable)
 			}
 		}
 	}
@@ -93,37 +93,20 @@ func (r *reader) findGivens(e *expr.Expr) error {
 	return nil
 }
 
-// asReceived returns f over terms that nothing writes. They are narrowed when
-// the first of the variables arrives, and each is copied as its own does.
-func (t *Tracker) asReceived(f *formula) *formula {
-	g := *f
-	g.term, g.other, g.args = t.firstValue(f.term), t.firstValue(f.other), nil
-	for _, a := range f.args {
-		g.args = append(g.args, t.asReceived(a))
-	}
-	if g.test != nil {
-		t.atoms = append(t.atoms, &g)
-	}
-	return &g
-}
-
-func (t *Tracker) firstValue(x *term) *term {
-	if x == nil {
-		return nil
-	}
-	value := t.intern("given "+strconv.Itoa(x.id), func() term { return term{single: true} })
-	value.join(x)
+// receiveAs makes x take the value of first when its variable first arrives.
+// The first values are narrowed by the condition when the first of them does.
+func (t *Tracker) receiveAs(tested, first *values.Term) {
+	x := t.origin(tested)
 	if len(x.reads) == 0 || slices.ContainsFunc(x.reads, func(p place) bool { return p.variable != x.reads[0].variable }) {
-		return value
+		return
 	}
-	x.given = value
+	x.given = first
 	if v := x.reads[0].variable; t.received[v] == nil {
-		t.received[v] = t.intern("received "+t.key(place{variable: v}), func() term { return term{single: true} })
+		t.received[v] = t.auxiliary("received "+t.key(place{variable: v}), nil)
 		for _, w := range t.writes[v] {
 			if w.copy == nil && receives(w.node) {
-				t.add(w.node, w.stage, action{target: t.received[v], literals: []string{"true"}})
+				t.add(w.node, w.stage, values.Action{Target: t.received[v], Literals: []string{"true"}})
 			}
 		}
 	}
-	return value
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
+	"github.com/bpelcheck/bpelcheck/internal/data/values"
 )
 
 // A liveness says which terms may still be read after each test and write.
@@ -13,54 +14,43 @@ import (
 type liveness struct {
 	// reads gives the terms of the tests, effects the actions, and homed the
 	// terms that each scope starts afresh.
-	reads   map[*tree.Expr]set
-	effects map[*tree.Node][]stage
-	homed   map[*tree.Node]set
+	reads   map[*tree.Expr]values.Set
+	effects map[*tree.Node][]values.Stage
+	homed   map[*tree.Node]values.Set
 
 	// afterTest is indexed by the test's value: false, true.
-	afterTest  map[*tree.Expr][2]set
-	afterStage map[*tree.Node][]set
+	afterTest  map[*tree.Expr][2]values.Set
+	afterStage map[*tree.Node][]values.Set
 
 	flows []flow
 	// busy marks the nodes with a test or an action at or below them.
 	busy []bool
 	// undone are the terms that compensation handlers read, which can run at any time.
-	undone, everything set
+	undone, everything values.Set
 }
 
 // A flow sums up a subtree: what it reads at all, what it may read before it
 // writes, and what it has written when it completes.
-type flow struct{ reads, needs, writes set }
+type flow struct{ reads, needs, writes values.Set }
 
 func (a flow) then(b flow) flow {
-	return flow{a.reads.or(b.reads), a.needs.or(b.needs.minus(a.writes)), a.writes.or(b.writes)}
+	return flow{a.reads.Or(b.reads), a.needs.Or(b.needs.Minus(a.writes)), a.writes.Or(b.writes)}
 }
 
 func (a flow) beside(b flow) flow {
-	return flow{a.reads.or(b.reads), a.needs.or(b.needs), a.writes.or(b.writes)}
+	return flow{a.reads.Or(b.reads), a.needs.Or(b.needs), a.writes.Or(b.writes)}
 }
 
-func (a flow) perhaps() flow        { return flow{reads: a.reads, needs: a.needs} }
-func (a flow) before(after set) set { return a.needs.or(after.minus(a.writes)) }
+func (a flow) perhaps() flow                      { return flow{reads: a.reads, needs: a.needs} }
+func (a flow) before(after values.Set) values.Set { return a.needs.Or(after.Minus(a.writes)) }
 
-func idsOf(terms []*term) set {
-	ids := make([]int, len(terms))
-	for i, t := range terms {
-		ids[i] = t.id
-	}
-	return setOf(ids...)
-}
-
-func (s stage) flow() flow {
-	var reads, writes []*term
-	for i := range s {
-		reads, writes = append(reads, s[i].reads()...), append(writes, s[i].target)
-	}
-	return flow{idsOf(reads), idsOf(reads), idsOf(writes)}
+func flowOf(s values.Stage) flow {
+	reads := values.IDs(s.Reads())
+	return flow{reads, reads, s.Writes()}
 }
 
 func (l *liveness) solve(p *tree.Process) {
-	l.afterTest, l.afterStage, l.flows = map[*tree.Expr][2]set{}, map[*tree.Node][]set{}, make([]flow, len(p.Nodes))
+	l.afterTest, l.afterStage, l.flows = map[*tree.Expr][2]values.Set{}, map[*tree.Node][]values.Set{}, make([]flow, len(p.Nodes))
 	l.busy = make([]bool, len(p.Nodes))
 	for _, n := range slices.Backward(p.Nodes) {
 		if !l.busy[n.ID] && !l.acts(n) {
@@ -77,7 +67,7 @@ func (l *liveness) solve(p *tree.Process) {
 		for _, link := range n.Sources {
 			f = f.beside(l.test(link.Cond))
 		}
-		l.flows[n.ID], l.everything = f, l.everything.or(f.reads)
+		l.flows[n.ID], l.everything = f, l.everything.Or(f.reads)
 	}
 	l.visit(p.Root, "", l.undone)
 }
@@ -93,7 +83,7 @@ func (l *liveness) test(cond *tree.Expr) flow {
 
 func (l *liveness) sum(n *tree.Node) (own flow) {
 	for _, s := range l.effects[n] {
-		own = own.then(s.flow())
+		own = own.then(flowOf(s))
 	}
 	var inner flow
 	for i, c := range n.Children {
@@ -103,9 +93,9 @@ func (l *liveness) sum(n *tree.Node) (own flow) {
 		case n.Kind == tree.Flow:
 			inner = inner.beside(f)
 		case c.Kind == tree.CompensationHandler:
-			l.undone = l.undone.or(f.reads)
+			l.undone = l.undone.Or(f.reads)
 		default: // an arm or a handler
-			both := inner.writes.and(f.writes)
+			both := inner.writes.And(f.writes)
 			inner = inner.beside(f)
 			inner.writes = both
 		}
@@ -117,38 +107,38 @@ func (l *liveness) sum(n *tree.Node) (own flow) {
 		inner = inner.perhaps()
 	}
 	f := own.then(l.test(n.Cond)).then(inner)
-	l.everything = l.everything.or(f.reads)
-	return flow{f.reads.minus(l.homed[n]), f.needs.minus(l.homed[n]), f.writes}
+	l.everything = l.everything.Or(f.reads)
+	return flow{f.reads.Minus(l.homed[n]), f.needs.Minus(l.homed[n]), f.writes}
 }
 
-func (l *liveness) noteTest(cond *tree.Expr, ifFalse, ifTrue set) {
+func (l *liveness) noteTest(cond *tree.Expr, ifFalse, ifTrue values.Set) {
 	if l.reads[cond] != "" {
 		old := l.afterTest[cond]
-		l.afterTest[cond] = [2]set{old[0].or(ifFalse), old[1].or(ifTrue)}
+		l.afterTest[cond] = [2]values.Set{old[0].Or(ifFalse), old[1].Or(ifTrue)}
 	}
 }
 
 // visit takes what is live once n has completed, and what is live throughout,
 // because a handler or a parallel branch may read it at any moment.
-func (l *liveness) visit(n *tree.Node, after, always set) {
+func (l *liveness) visit(n *tree.Node, after, always values.Set) {
 	if !l.busy[n.ID] {
 		return
 	}
 	for _, link := range slices.Backward(n.Sources) {
-		l.noteTest(link.Cond, after.or(always), after.or(always))
-		after = after.or(l.reads[link.Cond])
+		l.noteTest(link.Cond, after.Or(always), after.Or(always))
+		after = after.Or(l.reads[link.Cond])
 	}
 	live := l.visitChildren(n, after, always)
 	if stages := l.effects[n]; stages != nil {
-		l.afterStage[n] = make([]set, len(stages))
+		l.afterStage[n] = make([]values.Set, len(stages))
 		for i, s := range slices.Backward(stages) {
-			l.afterStage[n][i], live = live.or(always), s.flow().before(live)
+			l.afterStage[n][i], live = live.Or(always), flowOf(s).before(live)
 		}
 	}
 }
 
 // visitChildren returns what is live just after n's own writes.
-func (l *liveness) visitChildren(n *tree.Node, after, always set) (live set) {
+func (l *liveness) visitChildren(n *tree.Node, after, always values.Set) (live values.Set) {
 	switch n.Kind {
 	case tree.Scope:
 		return l.visitScope(n, after, always)
@@ -157,17 +147,17 @@ func (l *liveness) visitChildren(n *tree.Node, after, always set) (live set) {
 	case tree.If, tree.Pick:
 		for _, arm := range slices.Backward(n.Children) {
 			l.visit(arm, after, always)
-			l.noteTest(arm.Cond, live.or(always), l.flows[arm.Children[0].ID].before(after).or(always))
-			live = live.or(l.flows[arm.ID].before(after))
+			l.noteTest(arm.Cond, live.Or(always), l.flows[arm.Children[0].ID].before(after).Or(always))
+			live = live.Or(l.flows[arm.ID].before(after))
 		}
 		return live
 	case tree.While, tree.RepeatUntil, tree.ForEach:
 		body := l.flows[n.Children[0].ID]
-		live = after.or(l.reads[n.Cond]).or(body.needs)
+		live = after.Or(l.reads[n.Cond]).Or(body.needs)
 		if n.Kind == tree.ForEach && n.Each.Parallel {
-			always, live = always.or(body.reads).or(after), live.or(body.reads)
+			always, live = always.Or(body.reads).Or(after), live.Or(body.reads)
 		}
-		stay, leave := body.before(live).or(always), after.or(always)
+		stay, leave := body.before(live).Or(always), after.Or(always)
 		if n.Kind == tree.RepeatUntil {
 			stay, leave = leave, stay
 		}
@@ -182,40 +172,40 @@ func (l *liveness) visitChildren(n *tree.Node, after, always set) (live set) {
 	return after
 }
 
-func (l *liveness) visitFlow(n *tree.Node, after, always set) set {
-	var once, twice set
+func (l *liveness) visitFlow(n *tree.Node, after, always values.Set) values.Set {
+	var once, twice values.Set
 	for _, c := range n.Children {
 		reads := l.flows[c.ID].reads
-		once, twice = once.or(reads), twice.or(once.and(reads))
+		once, twice = once.Or(reads), twice.Or(once.And(reads))
 	}
 	for _, c := range n.Children {
-		l.visit(c, after, always.or(twice).or(once.minus(l.flows[c.ID].reads)))
+		l.visit(c, after, always.Or(twice).Or(once.Minus(l.flows[c.ID].reads)))
 	}
-	return after.or(once)
+	return after.Or(once)
 }
 
-func (l *liveness) visitScope(n *tree.Node, after, always set) set {
+func (l *liveness) visitScope(n *tree.Node, after, always values.Set) values.Set {
 	body, during := l.flows[n.Children[0].ID], always
 	for _, h := range n.Children[1:] {
 		switch {
 		case h.Kind == tree.CompensationHandler:
 			l.visit(h, "", l.everything)
 		case catalog.IsEventHandler(h):
-			during = during.or(l.flows[h.ID].reads)
+			during = during.Or(l.flows[h.ID].reads)
 		default:
 			next := after
 			if catalog.Restarts(h) {
-				next = next.or(l.flows[n.ID].needs)
+				next = next.Or(l.flows[n.ID].needs)
 			}
 			l.visit(h, next, always)
-			during = during.or(l.flows[h.ID].before(next))
+			during = during.Or(l.flows[h.ID].before(next))
 		}
 	}
 	for _, h := range n.Children[1:] {
 		if catalog.IsEventHandler(h) {
-			l.visit(h, after, during.or(body.reads))
+			l.visit(h, after, during.Or(body.reads))
 		}
 	}
 	l.visit(n.Children[0], after, during)
-	return body.before(after).or(during)
+	return body.before(after).Or(during)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/data/expr/xpath"
 )
 
-// A reader understands the parts of one expression.
+// A reader understands the names in one expression. It is a [values.Resolver].
 type reader struct {
 	*terms
 	source *tree.Expr
@@ -17,8 +17,6 @@ type reader struct {
 	// compensation handler of BPEL4WS 1.1 sees a snapshot of them, or on some
 	// engines their current values.
 	frozen *tree.Node
-	// gaveUp says that some test was not reduced to comparisons.
-	gaveUp bool
 }
 
 // A selection is what a path selects.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
+	"github.com/bpelcheck/bpelcheck/internal/data/values"
 )
 
 // A place is a variable, a part, or what a path of plain names selects below one.
@@ -83,7 +84,7 @@ func (p place) moved(from, to place) (source place, ok bool) {
 }
 
 func (p place) isElement() bool {
-	return p.kind() == nodes && (p.isWhole() || !strings.HasPrefix(p.steps[len(p.steps)-1].Local, "@"))
+	return p.kind() == values.Nodes && (p.isWhole() || !strings.HasPrefix(p.steps[len(p.steps)-1].Local, "@"))
 }
 
 // spell writes the place as an expression, with each name as the function has it.
@@ -110,40 +111,28 @@ func (p place) relative() place {
 	return p
 }
 
-// A kind says what an expression is to XPath, which decides how it is compared.
-type kind uint8
-
-const (
-	nodes   kind = iota // a path, or an element
-	text                // a string
-	number              // a number
-	boolean             // a boolean
-	numeral             // a number that the standard makes a string, and engines may not
-	untyped             // a variable or part whose type is not known
-)
-
 // kindOf follows section 8.2.2 of WS-BPEL 2.0.
-func (p place) kind() kind {
+func (p place) kind() values.Kind {
 	declared := tree.PartType{Element: p.variable.Element, Type: p.variable.Type}
 	if p.part != "" {
 		declared = p.variable.PartTypes[p.part]
 	}
 	switch {
 	case !p.isWhole() || declared.Element.Local != "":
-		return nodes
+		return values.Nodes
 	case !strings.HasSuffix(declared.Type.Space, "/XMLSchema"):
-		return untyped
+		return values.Untyped
 	}
 	switch declared.Type.Local {
 	case "boolean":
-		return boolean
+		return values.Boolean
 	case "string", "normalizedString", "token", "anyURI", "date", "dateTime", "time", "duration":
-		return text
+		return values.Text
 	case "float", "int", "short", "byte", "unsignedInt", "unsignedShort", "unsignedByte":
-		return number
+		return values.Number
 	case "double", "decimal", "integer", "long", "unsignedLong", "positiveInteger", "nonNegativeInteger":
-		return numeral
+		return values.Numeral
 	default:
-		return untyped
+		return values.Untyped
 	}
 }

@@ -7,42 +7,60 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/store"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
+	"github.com/bpelcheck/bpelcheck/internal/data/values"
 )
 
-// A plan keeps the facts of some terms in the cells of their scopes. A cell
-// holds the number of its fact, and 0 for none.
+// A plan is a [values.Store] with a point for each test and writer of the process.
 type plan struct {
 	*Tracker
+	store   *values.Store
 	live    *liveness
-	stored  []*term
-	cell    map[*term]int
-	scopes  []*tree.Node
-	cells   map[*tree.Node][]*term
-	writers map[*tree.Node][]stage
-	facts   []fact
-	numbers map[fact]int32
-	points  map[pointKey]*point
-	key     []byte
+	cells   map[*tree.Node]int
+	writers map[*tree.Node][]values.Stage
+	points  map[pointKey]*values.Point
+	env     numberedEnv
+}
+
+type pointKey struct {
+	cond  *tree.Expr
+	value bool
+	node  *tree.Node
+}
+
+// A numberedEnv finds the scopes of an Env by their IDs.
+type numberedEnv struct {
+	env   store.Env
+	nodes []*tree.Node
+}
+
+func (e *numberedEnv) Get(scope, cell int) int32        { return e.env.Get(e.nodes[scope], cell) }
+func (e *numberedEnv) Set(scope, cell int, value int32) { e.env.Set(e.nodes[scope], cell, value) }
+func (e *numberedEnv) View(scope, n int) []int32        { return e.env.View(e.nodes[scope], n) }
+
+// numbered wraps an Env without allocating. The result is good until the next call.
+func (p *plan) numbered(env store.Env) values.Env {
+	p.env.env = env
+	return &p.env
 }
 
 // Plan tracks what the conditions depend on, and no more. Unless unset is nil,
 // it also knows whether that variable has been written, and alerts.
 func (t *Tracker) Plan(conds []*tree.Expr, unset *tree.Variable) store.Plan {
 	p := &plan{
-		Tracker: t, live: &liveness{reads: map[*tree.Expr]set{}, effects: map[*tree.Node][]stage{}},
-		cell: map[*term]int{}, cells: map[*tree.Node][]*term{}, writers: map[*tree.Node][]stage{},
-		facts: []fact{{}}, numbers: map[fact]int32{{}: 0}, points: map[pointKey]*point{},
+		Tracker: t, live: &liveness{reads: map[*tree.Expr]values.Set{}, effects: map[*tree.Node][]values.Stage{}},
+		cells: map[*tree.Node]int{}, writers: map[*tree.Node][]values.Stage{},
+		points: map[pointKey]*values.Point{}, env: numberedEnv{nodes: t.process.Nodes},
 	}
+	var tested []*values.Term
 	for _, cond := range conds {
 		p.live.reads[cond] = t.tests[cond].reads
-		p.store(t.tests[cond].terms())
+		tested = append(tested, t.tests[cond].Terms()...)
 	}
-	for i := 0; i < len(p.stored); i++ { // the list grows
-		for _, a := range t.actions[p.stored[i]] {
-			p.store(a.reads())
-		}
+	p.store = t.table.NewStore(tested, t.worthwhile)
+	for _, x := range p.store.Terms() {
+		p.cells[t.process.Nodes[x.Scope]]++
 	}
-	if len(p.stored) > 0 {
+	if len(p.cells) > 0 {
 		p.findWriters()
 	}
 	if unset != nil {
@@ -51,44 +69,32 @@ func (t *Tracker) Plan(conds []*tree.Expr, unset *tree.Variable) store.Plan {
 	return p
 }
 
-func (p *plan) store(terms []*term) {
-	for _, x := range terms {
-		if _, known := p.cell[x]; !known && p.telling.has(x.id) {
-			p.stored, p.cell[x] = append(p.stored, x), len(p.cells[x.home])
-			if p.cell[x] == 0 {
-				p.scopes = append(p.scopes, x.home)
-			}
-			p.cells[x.home] = append(p.cells[x.home], x)
-		}
-	}
-}
-
 // findWriters keeps the actions whose target is stored, and may be read later.
 func (p *plan) findWriters() {
-	stored := idsOf(p.stored)
+	stored := values.IDs(p.store.Terms())
 	for n, stages := range p.effects {
-		if kept := keep(stages, func(int) set { return stored }); kept != nil {
+		if kept := keep(stages, func(int) values.Set { return stored }); kept != nil {
 			p.live.effects[n] = kept
 		}
 	}
-	p.live.homed = p.homes(p.stored)
+	p.live.homed = p.homes(p.store.Terms())
 	p.live.solve(p.process)
 	for n, stages := range p.live.effects {
-		if kept := keep(stages, func(i int) set { return p.live.afterStage[n][i] }); kept != nil {
+		if kept := keep(stages, func(i int) values.Set { return p.live.afterStage[n][i] }); kept != nil {
 			p.writers[n] = kept
 		}
 	}
 }
 
 // keep returns the stages with only the actions on some terms, or nil if that leaves none.
-func keep(stages []stage, wanted func(stage int) set) (kept []stage) {
+func keep(stages []values.Stage, wanted func(stage int) values.Set) (kept []values.Stage) {
 	for i, s := range stages {
 		for _, a := range s {
-			if !wanted(i).has(a.target.id) {
+			if !wanted(i).Has(a.Target.ID) {
 				continue
 			}
 			if kept == nil {
-				kept = make([]stage, len(stages))
+				kept = make([]values.Stage, len(stages))
 			}
 			kept[i] = append(kept[i], a)
 		}
@@ -96,7 +102,7 @@ func keep(stages []stage, wanted func(stage int) set) (kept []stage) {
 	return kept
 }
 
-func (p *plan) Cells(scope *tree.Node) int  { return len(p.cells[scope]) }
+func (p *plan) Cells(scope *tree.Node) int  { return p.cells[scope] }
 func (p *plan) Tracks(cond *tree.Expr) bool { return p.live.reads[cond] != "" }
 
 func (p *plan) Writers() []*tree.Node {
@@ -106,25 +112,51 @@ func (p *plan) Writers() []*tree.Node {
 func (p *plan) Alerts(_ store.Env, _ *tree.Node, buf []*tree.Variable) []*tree.Variable { return buf }
 
 func (p *plan) Tests(env store.Env, cond *tree.Expr, value bool) int {
-	return len(p.cases(env, p.test(cond, value)))
+	return p.store.Ways(p.numbered(env), p.test(cond, value))
 }
 
 func (p *plan) Test(env store.Env, cond *tree.Expr, value bool, way int) {
-	p.take(env, p.test(cond, value), way)
+	p.store.Take(p.numbered(env), p.test(cond, value), way)
 }
 
-func (p *plan) Writes(env store.Env, n *tree.Node) int { return len(p.cases(env, p.write(n))) }
+func (p *plan) Writes(env store.Env, n *tree.Node) int {
+	return p.store.Ways(p.numbered(env), p.write(n))
+}
 
 func (p *plan) Write(env store.Env, n *tree.Node, way int) {
 	if p.writers[n] != nil {
-		p.take(env, p.write(n), way)
+		p.store.Take(p.numbered(env), p.write(n), way)
 	}
 }
 
 func (p *plan) Spoil(env store.Env, n *tree.Node) {
 	for _, s := range p.writers[n] {
-		for _, a := range s.spoiled() {
-			env.Set(a.target.home, p.cell[a.target], 0)
+		for _, a := range s.Havoc() {
+			p.store.Havoc(p.numbered(env), a.Target)
 		}
 	}
+}
+
+func (p *plan) test(cond *tree.Expr, value bool) *values.Point {
+	key := pointKey{cond: cond, value: value}
+	at := p.points[key]
+	if at == nil {
+		live := p.live.afterTest[cond][0]
+		if value {
+			live = p.live.afterTest[cond][1]
+		}
+		at = p.store.Test(p.tests[cond].Formula, value, live)
+		p.points[key] = at
+	}
+	return at
+}
+
+func (p *plan) write(n *tree.Node) *values.Point {
+	key := pointKey{node: n}
+	at := p.points[key]
+	if at == nil {
+		at = p.store.Write(p.writers[n], p.live.afterStage[n], n.Kind != tree.Scope)
+		p.points[key] = at
+	}
+	return at
 }

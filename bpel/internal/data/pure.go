@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/data/expr"
+	"github.com/bpelcheck/bpelcheck/internal/data/values"
 )
 
 // pureFunctions give the same result for the same arguments.
@@ -18,9 +19,9 @@ var pureFunctions = strings.Fields(`abs boolean ceiling compare concat contains 
 // those names have their usual meaning.
 var standardSpaces = []string{"www.w3.org/", "oracle.tip.pc.services.functions.Xpath20", "fn", "xp20", "xs", "xsd"}
 
-// function returns the name of a pure function, or "". A cast such as
+// Function returns the name of a pure function, or "". A cast such as
 // xsd:boolean has "xsd:" in front.
-func (r *reader) function(e *expr.Expr) string {
+func (r *reader) Function(e *expr.Expr) string {
 	if e.Kind != expr.Call {
 		return ""
 	}
@@ -46,9 +47,9 @@ type signature struct {
 	impure bool
 }
 
-// derived returns the term for the value of an expression, or nil if that may
+// Derived returns the term for the value of an expression, or nil if that may
 // change while no variable does. role tells apart several terms of one expression.
-func (r *reader) derived(e *expr.Expr, role string, single bool) *term {
+func (r *reader) Derived(e *expr.Expr, role string, single bool) *values.Term {
 	s := &signature{reader: r}
 	s.key.WriteString(role + strconv.FormatBool(r.source.Later))
 	s.add(e, false)
@@ -56,7 +57,7 @@ func (r *reader) derived(e *expr.Expr, role string, single bool) *term {
 }
 
 // selected returns the term for the nodes of a selection, or nil.
-func (r *reader) selected(sel selection) *term {
+func (r *reader) selected(sel selection) *values.Term {
 	if sel.isPlain() {
 		return r.at(sel.place)
 	}
@@ -65,11 +66,11 @@ func (r *reader) selected(sel selection) *term {
 	return s.term(false)
 }
 
-func (s *signature) term(single bool) *term {
+func (s *signature) term(single bool) *values.Term {
 	if s.impure {
 		return nil
 	}
-	return s.intern(s.key.String(), func() term { return term{reads: s.reads, single: single} })
+	return s.intern(s.key.String(), func() (values.Term, term) { return values.Term{Single: single}, term{reads: s.reads} })
 }
 
 // add takes paths without a variable only within a predicate.
@@ -79,8 +80,8 @@ func (s *signature) add(e *expr.Expr, inPredicate bool) {
 		return
 	}
 	if t := s.property(e); t != nil {
-		s.key.WriteString("#" + strconv.Itoa(t.id))
-		s.reads = append(s.reads, t.reads...)
+		s.key.WriteString("#" + strconv.Itoa(t.ID))
+		s.reads = append(s.reads, s.origin(t).reads...)
 		return
 	}
 	name := strconv.Quote(e.Text)
@@ -88,7 +89,7 @@ func (s *signature) add(e *expr.Expr, inPredicate bool) {
 	case expr.Variable:
 		s.impure = true
 	case expr.Call:
-		name = s.function(e)
+		name = s.Function(e)
 		s.impure = s.impure || name == "" || len(e.Args) == 0 && !inPredicate && name != "true" && name != "false"
 	case expr.Path:
 		name = strconv.FormatBool(e.Absolute)
@@ -123,7 +124,7 @@ func (s *signature) addSteps(steps []expr.Step) {
 }
 
 // property returns the term for a call of getVariableProperty, or nil.
-func (r *reader) property(e *expr.Expr) *term {
+func (r *reader) property(e *expr.Expr) *values.Term {
 	if e.Kind != expr.Call || r.qname(e.Text).Local != "getVariableProperty" || len(e.Args) != 2 ||
 		e.Args[0].Kind != expr.String || e.Args[1].Kind != expr.String || r.variable(e.Args[0].Text) == nil {
 		return nil

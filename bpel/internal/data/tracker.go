@@ -1,19 +1,15 @@
-// Package data follows the values that steer a process.
-//
-// A condition becomes a formula over terms. The values of a term are divided
-// into finitely many classes at the literals that it meets, and a run knows a
-// fact of each term, which tests narrow and writes replace. Every concrete run
-// is a run of this model: whatever is not understood makes a value unknown, and
-// where engines read an expression differently, both readings are kept.
+// Package data is the BPEL front end of package values. It says which terms the
+// names in a process stand for, what each activity writes, and which terms are
+// live where. Whatever it does not understand makes a value unknown.
 package data
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/internal/data/expr"
+	"github.com/bpelcheck/bpelcheck/internal/data/values"
 )
 
 // A Tracker makes the plans of one process. It is safe for concurrent use.
@@ -21,15 +17,14 @@ type Tracker struct {
 	terms
 	process *tree.Process
 	tests   map[*tree.Expr]*test
-	// effects are the stages of each writer, and actions the same by target.
-	effects map[*tree.Node][]stage
-	actions map[*term][]action
-	// telling are the terms of which a run can know something when they are read.
-	telling set
+	// effects are the stages of each writer.
+	effects map[*tree.Node][]values.Stage
+	// worthwhile are the terms of which a run can know something when they are read.
+	worthwhile values.Set
 	// given is the condition on the values received, over terms of their own.
 	// received has a flag for each of its variables.
-	given    *formula
-	received map[*tree.Variable]*term
+	given    *values.Formula
+	received map[*tree.Variable]*values.Term
 
 	writes   map[*tree.Variable][]write
 	parsed   map[*tree.Expr]*expr.Expr
@@ -38,8 +33,8 @@ type Tracker struct {
 
 // A test is a condition of the process.
 type test struct {
-	*formula
-	reads   set
+	*values.Formula
+	reads   values.Set
 	truth   tree.Truth
 	reduced bool
 }
@@ -53,8 +48,8 @@ func New(p *tree.Process) *Tracker {
 
 func newTracker(p *tree.Process) *Tracker {
 	return &Tracker{
-		terms:   terms{byKey: map[string]*term{}, variables: map[*tree.Variable]int{}, root: p.Root},
-		process: p, tests: map[*tree.Expr]*test{}, effects: map[*tree.Node][]stage{}, actions: map[*term][]action{},
+		terms:   terms{origins: map[*values.Term]*term{}, variables: map[*tree.Variable]int{}, root: p.Root},
+		process: p, tests: map[*tree.Expr]*test{}, effects: map[*tree.Node][]values.Stage{},
 		writes: findWrites(p), parsed: map[*tree.Expr]*expr.Expr{},
 		suspects: sync.OnceValue(func() []*tree.Variable { return Suspects(p) }),
 	}
@@ -64,80 +59,63 @@ func (t *Tracker) read() {
 	for _, n := range t.process.Nodes {
 		for _, cond := range catalog.Conditions(n) {
 			if e := t.parse(cond); e != nil && cond.Constant == tree.Unknown {
-				r := t.readerAt(n, cond)
-				f := r.condition(e)
-				t.tests[cond] = &test{formula: f, reduced: !r.gaveUp}
+				c := t.readerAt(n, cond).compiler()
+				f := c.Condition(e)
+				t.tests[cond] = &test{Formula: f, reduced: !c.Approximated}
 			}
 		}
 	}
 	t.findEffects()
-	t.divide()
-	unknown := world{before: func(*term) fact { return fact{} }}
+	t.table.Finish()
 	for _, x := range t.tests {
 		switch {
-		case len(x.ways(unknown, false, nil)) == 0:
+		case !x.CanBe(false):
 			x.truth = tree.True
-		case len(x.ways(unknown, true, nil)) == 0:
+		case !x.CanBe(true):
 			x.truth = tree.False
 		default:
-			x.reads = idsOf(x.terms())
+			x.reads = values.IDs(x.Terms())
 		}
 	}
-	if len(t.list) > 0 {
-		t.findTelling()
+	if len(t.table.Terms()) > 0 {
+		t.findWorthwhile()
 	}
 	t.writes, t.parsed = nil, nil
 }
 
-// findTelling leaves out the groups of terms that are unknown whenever they are
+// findWorthwhile leaves out the groups of terms that are unknown whenever they are
 // read, such as a value that is received and then tested once.
-func (t *Tracker) findTelling() {
-	l := &liveness{reads: map[*tree.Expr]set{}, effects: t.effects, homed: t.homes(t.list)}
+func (t *Tracker) findWorthwhile() {
+	l := &liveness{reads: map[*tree.Expr]values.Set{}, effects: t.effects, homed: t.homes(t.table.Terms())}
 	for cond, x := range t.tests {
 		l.reads[cond] = x.reads
 	}
 	l.solve(t.process)
-	var known set
+	var known values.Set
 	for cond, after := range l.afterTest {
-		known = known.or(l.reads[cond].and(after[0].or(after[1])))
+		known = known.Or(l.reads[cond].And(after[0].Or(after[1])))
 	}
 	for n, stages := range t.effects {
 		for i, s := range stages {
 			for _, a := range s {
-				if live := l.afterStage[n][i]; live.has(a.target.id) {
-					known = known.or(a.informs(live))
+				if live := l.afterStage[n][i]; live.Has(a.Target.ID) {
+					known = known.Or(a.Informs(live))
 				}
 			}
 		}
 	}
-	groups := map[*domain]bool{}
-	for id := range known.all() {
-		groups[t.list[id].domain] = true
-	}
-	t.telling = idsOf(slices.DeleteFunc(slices.Clone(t.list), func(x *term) bool { return x.loose || !groups[x.domain] }))
+	t.worthwhile = t.table.Related(known)
 }
 
-// informs returns the terms of which an action can make something known.
-func (a *action) informs(live set) set {
-	reads := idsOf(a.reads())
-	switch {
-	case a.received != nil:
-		return reads
-	case a.literals != nil || a.test != nil || a.takes == noNodes || a.takes == noValue:
-		return reads.and(live).or(setOf(a.target.id))
-	default:
-		return reads.and(live)
-	}
-}
-
-func (t *Tracker) homes(terms []*term) map[*tree.Node]set {
-	byHome := map[*tree.Node][]*term{}
+func (t *Tracker) homes(terms []*values.Term) map[*tree.Node]values.Set {
+	byHome := map[*tree.Node][]*values.Term{}
 	for _, x := range terms {
-		byHome[x.home] = append(byHome[x.home], x)
+		home := t.process.Nodes[x.Scope]
+		byHome[home] = append(byHome[home], x)
 	}
-	homed := make(map[*tree.Node]set, len(byHome))
+	homed := make(map[*tree.Node]values.Set, len(byHome))
 	for home, list := range byHome {
-		homed[home] = idsOf(list)
+		homed[home] = values.IDs(list)
 	}
 	return homed
 }
@@ -153,7 +131,7 @@ func (t *Tracker) Constant(cond *tree.Expr) tree.Truth {
 // Trackable reports whether what has happened before can decide a condition.
 func (t *Tracker) Trackable(cond *tree.Expr) bool {
 	x := t.tests[cond]
-	return x != nil && x.reads.and(t.telling) != ""
+	return x != nil && x.reads.And(t.worthwhile) != ""
 }
 
 // Reduced reports whether a condition is understood as comparisons with

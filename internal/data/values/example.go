@@ -1,4 +1,4 @@
-package data
+package values
 
 import (
 	"math"
@@ -7,12 +7,12 @@ import (
 )
 
 // example returns values that a fact allows: one if that will do.
-func (t *term) example(f fact) string {
+func (t *Term) example(f fact) string {
 	d := t.domain
 	switch {
 	case d.alone(f) != "":
 		return t.plainest(d.alone(f))
-	case d.first(f).has(missing):
+	case d.first(f).Has(missing):
 		return "(missing)"
 	}
 	values := []string{t.plainest(d.first(f))}
@@ -23,7 +23,7 @@ func (t *term) example(f fact) string {
 }
 
 // plainest shows the value of a set that a reader would least wonder about.
-func (t *term) plainest(classes set) string {
+func (t *Term) plainest(classes Set) string {
 	oddness := func(c class) int {
 		isNumber := !math.IsNaN(c.number)
 		switch {
@@ -44,7 +44,7 @@ func (t *term) plainest(classes set) string {
 		}
 	}
 	var members []class
-	for i := range classes.all() {
+	for i := range classes.All() {
 		members = append(members, t.domain.classes[i])
 	}
 	best := slices.MinFunc(members, func(a, b class) int { return oddness(a) - oddness(b) })
@@ -54,10 +54,10 @@ func (t *term) plainest(classes set) string {
 	return t.show(best)
 }
 
-func (t *term) isBoolean() bool { return t.place != nil && t.place.kind() == boolean }
+func (t *Term) isBoolean() bool { return t.Kind == Boolean }
 
-func (t *term) show(c class) string {
-	if t.isBoolean() || c.text == toText(c.number) && !math.IsNaN(c.number) {
+func (t *Term) show(c class) string {
+	if t.isBoolean() || c.text == ToText(c.number) && !math.IsNaN(c.number) {
 		return c.text
 	}
 	return "'" + c.text + "'"

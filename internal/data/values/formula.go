@@ -1,4 +1,4 @@
-package data
+package values
 
 import (
 	"math"
@@ -7,16 +7,16 @@ import (
 	"time"
 )
 
-// A formula is a condition over terms.
-type formula struct {
+// A Formula is a condition over terms.
+type Formula struct {
 	op   op
-	args []*formula
-	// term and test belong to the atoms. classes are those that pass the test.
-	term    *term
-	test    func(class) bool
-	classes set
+	args []*Formula
+	// term and passes belong to the atoms. classes are those that pass the test.
+	term    *Term
+	passes  func(class) bool
+	classes Set
 	// other and relation belong to a pair.
-	other    *term
+	other    *Term
 	relation string
 	numeric  bool
 }
@@ -33,13 +33,16 @@ const (
 	pair             // term stands in relation to other; the one arg stands in while neither is known
 )
 
-var always, never, anything = &formula{op: every}, &formula{op: either}, &formula{op: free}
+var always, never, anything = &Formula{op: every}, &Formula{op: either}, &Formula{op: free}
 
-func and(args ...*formula) *formula { return &formula{op: every, args: args} }
-func or(args ...*formula) *formula  { return &formula{op: either, args: args} }
-func negate(f *formula) *formula    { return &formula{op: not, args: []*formula{f}} }
+// Free returns the condition that can go either way, each time anew.
+func Free() *Formula { return anything }
 
-func constant(value bool) *formula {
+func and(args ...*Formula) *Formula { return &Formula{op: every, args: args} }
+func or(args ...*Formula) *Formula  { return &Formula{op: either, args: args} }
+func negate(f *Formula) *Formula    { return &Formula{op: not, args: []*Formula{f}} }
+
+func constant(value bool) *Formula {
 	if value {
 		return always
 	}
@@ -47,7 +50,7 @@ func constant(value bool) *formula {
 }
 
 // is returns f, or for false its negation.
-func (f *formula) is(value bool) *formula {
+func (f *Formula) is(value bool) *Formula {
 	if value {
 		return f
 	}
@@ -55,26 +58,31 @@ func (f *formula) is(value bool) *formula {
 }
 
 // walk calls visit for f and all below it.
-func (f *formula) walk(visit func(*formula)) {
+func (f *Formula) walk(visit func(*Formula)) {
 	visit(f)
 	for _, a := range f.args {
 		a.walk(visit)
 	}
 }
 
-// terms lists the terms that f reads, some more than once.
-func (f *formula) terms() (list []*term) {
-	f.walk(func(g *formula) {
+// Terms lists the terms that f reads, some more than once.
+func (f *Formula) Terms() (list []*Term) {
+	f.walk(func(g *Formula) {
 		list = append(list, g.term, g.other)
 	})
-	return slices.DeleteFunc(list, func(t *term) bool { return t == nil })
+	return slices.DeleteFunc(list, func(t *Term) bool { return t == nil })
+}
+
+// CanBe reports whether f can have a value while nothing is known.
+func (f *Formula) CanBe(value bool) bool {
+	return len(f.ways(world{before: func(*Term) fact { return fact{} }}, value, nil)) > 0
 }
 
 // maxWays bounds the cases that one condition or write is split into.
 const maxWays = 512
 
 // mostWays bounds the ways in which f can be true, and false.
-func (f *formula) mostWays() (yes, no float64) {
+func (f *Formula) mostWays() (yes, no float64) {
 	switch f.op {
 	case not:
 		no, yes = f.args[0].mostWays()
@@ -97,21 +105,21 @@ func (f *formula) mostWays() (yes, no float64) {
 // A world is one case of what is known: the facts before a test or a write,
 // and what this case changes. Copies share nothing that changes.
 type world struct {
-	before  func(*term) fact
+	before  func(*Term) fact
 	changes []change
 	// guessed says that the case rests on something free.
 	guessed bool
 }
 
 type change struct {
-	term *term
+	term *Term
 	fact fact
 	// written says that the term has a new value; from, unless nil, whose it was.
 	written bool
-	from    *term
+	from    *Term
 }
 
-func (w world) get(t *term) fact {
+func (w world) get(t *Term) fact {
 	for _, c := range slices.Backward(w.changes) {
 		if c.term == t {
 			return t.normal(c.fact)
@@ -126,7 +134,7 @@ func (w world) with(c change) world {
 }
 
 // narrowed appends the world in which f is known of t, if that is possible.
-func (w world) narrowed(buf []world, t *term, f fact, possible bool) []world {
+func (w world) narrowed(buf []world, t *Term, f fact, possible bool) []world {
 	switch {
 	case !possible:
 		return buf
@@ -138,7 +146,7 @@ func (w world) narrowed(buf []world, t *term, f fact, possible bool) []world {
 }
 
 // ways appends the cases of w in which f has the value.
-func (f *formula) ways(w world, value bool, buf []world) []world {
+func (f *Formula) ways(w world, value bool, buf []world) []world {
 	switch f.op {
 	case every, either:
 		return f.junction(w, value, buf)
@@ -154,7 +162,7 @@ func (f *formula) ways(w world, value bool, buf []world) []world {
 	}
 }
 
-func (w world) atom(o op, t *term, classes set, value bool, buf []world) []world {
+func (w world) atom(o op, t *Term, classes Set, value bool, buf []world) []world {
 	d, narrow := t.domain, t.domain.withFirst
 	switch {
 	case o == some && value:
@@ -162,14 +170,14 @@ func (w world) atom(o op, t *term, classes set, value bool, buf []world) []world
 	case o == some:
 		narrow = d.withNone
 	case !value:
-		classes = d.values.or(noNode).minus(classes)
+		classes = d.values.Or(noNode).Minus(classes)
 	}
 	f, possible := narrow(w.get(t), classes)
 	return w.narrowed(buf, t, f, possible)
 }
 
 // junction goes through the args in order, until one decides the whole.
-func (f *formula) junction(w world, value bool, buf []world) []world {
+func (f *Formula) junction(w world, value bool, buf []world) []world {
 	neutral, open := f.op == every, []world{w}
 	for _, a := range f.args {
 		var next []world
@@ -188,8 +196,8 @@ func (f *formula) junction(w world, value bool, buf []world) []world {
 }
 
 // pairWays compares one side with the other, if that is known to be one literal.
-func (f *formula) pairWays(w world, value bool, buf []world) []world {
-	sides, relation := [2]*term{f.term, f.other}, f.relation
+func (f *Formula) pairWays(w world, value bool, buf []world) []world {
+	sides, relation := [2]*Term{f.term, f.other}, f.relation
 	for range sides {
 		d, known := sides[1].domain, w.get(sides[1])
 		if c, ok := d.only(d.first(known)); ok && known.one && c.literal {
@@ -198,7 +206,7 @@ func (f *formula) pairWays(w world, value bool, buf []world) []world {
 			}
 			return w.atom(some, sides[0], d.where(func(x class) bool { return f.mayBe(x, relation, c, value) }), value, buf)
 		}
-		sides, relation = [2]*term{sides[1], sides[0]}, mirrored[relation]
+		sides, relation = [2]*Term{sides[1], sides[0]}, mirrored[relation]
 	}
 	return f.args[0].ways(w, value, buf)
 }
@@ -206,7 +214,7 @@ func (f *formula) pairWays(w world, value bool, buf []world) []world {
 // textOrderWays is for an order with a side that is no number. XPath 1.0 makes
 // that false, and other engines order texts, dates or durations. So it is open,
 // unless the sides are plain dates that are not in that order either.
-func (f *formula) textOrderWays(w world, value bool, buf []world) []world {
+func (f *Formula) textOrderWays(w world, value bool, buf []world) []world {
 	a, b := w.date(f.term), w.date(f.other)
 	switch {
 	case a == "" || b == "" || compareNumbers(float64(strings.Compare(a, b)), f.relation, 0):
@@ -219,7 +227,7 @@ func (f *formula) textOrderWays(w world, value bool, buf []world) []world {
 }
 
 // date returns the value of a term if that is known to be one date, or else "".
-func (w world) date(t *term) string {
+func (w world) date(t *Term) string {
 	c, ok := t.domain.only(t.domain.first(w.get(t)))
 	if _, err := time.Parse(time.DateOnly, c.text); err != nil || !ok || !w.get(t).one {
 		return ""
@@ -229,7 +237,7 @@ func (w world) date(t *term) string {
 
 // mayBe compares two values as numbers or, where they may be strings, in
 // whichever way gives the wanted value.
-func (f *formula) mayBe(a class, relation string, b class, wanted bool) bool {
+func (f *Formula) mayBe(a class, relation string, b class, wanted bool) bool {
 	result := compareNumbers(a.number, relation, b.number)
 	if f.numeric || !isEquality(relation) || result == wanted && !math.IsNaN(b.number) {
 		return result

@@ -1,4 +1,4 @@
-package data
+package values
 
 import (
 	"math"
@@ -27,18 +27,18 @@ type class struct {
 // missing is the class of a path that selects no node. It converts like "".
 const missing = 0
 
-var noNode = setOf(missing)
+var noNode = SetOf(missing)
 
 // A domain divides the values of the terms that are copied to or compared with each other.
 type domain struct {
 	classes []class
 	byText  map[string]int
 	// values are all classes but missing.
-	values set
+	values Set
 	// counts says that its values are added to.
 	counts bool
 	// blocks, unless nil, divide values as coarsely as the tests allow.
-	blocks []set
+	blocks []Set
 }
 
 const (
@@ -51,8 +51,8 @@ const (
 
 var numberSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?([0-9]+\.?[0-9]*|\.[0-9]+)$`) })
 
-// toNumber is the function number() of XPath 1.0.
-func toNumber(text string) float64 {
+// ToNumber is the function number() of XPath 1.0.
+func ToNumber(text string) float64 {
 	text = strings.Trim(text, " \t\r\n")
 	if !numberSyntax().MatchString(text) {
 		return math.NaN()
@@ -61,8 +61,8 @@ func toNumber(text string) float64 {
 	return n
 }
 
-// toText is the function string() of XPath 1.0, for a finite number.
-func toText(n float64) string {
+// ToText is the function string() of XPath 1.0, for a finite number.
+func ToText(n float64) string {
 	if n == 0 {
 		return "0"
 	}
@@ -72,7 +72,7 @@ func toText(n float64) string {
 // isDisputed reports whether engines differ on which number a text is, as for "1e3" or "+1".
 func isDisputed(text string) bool {
 	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	return err == nil && n != toNumber(text) || math.Abs(toNumber(text)) > 1<<53
+	return err == nil && n != ToNumber(text) || math.Abs(ToNumber(text)) > 1<<53
 }
 
 // newDomain splits all values at the literals. If counts is set, it also keeps
@@ -93,14 +93,14 @@ func newDomain(literals []string, counts bool) *domain {
 	}
 	low := math.Inf(-1)
 	for _, n := range points {
-		d.addLiteral(toText(n))
+		d.addLiteral(ToText(n))
 		d.addRange(low, n)
-		d.add(class{text: d.unused(toText(n)+pointIfWhole(n), "0"), number: n, low: n, high: n})
+		d.add(class{text: d.unused(ToText(n)+pointIfWhole(n), "0"), number: n, low: n, high: n})
 		low = n
 	}
 	d.addRange(low, math.Inf(1))
 	d.add(class{text: d.unused("other", "s"), number: nan, low: nan, high: nan})
-	d.values = d.where(func(class) bool { return true }).minus(noNode)
+	d.values = d.where(func(class) bool { return true }).Minus(noNode)
 	return d
 }
 
@@ -127,7 +127,7 @@ func withIntegers(points []float64) []float64 {
 func (d *domain) add(c class) { d.classes = append(d.classes, c) }
 
 func (d *domain) addLiteral(text string) float64 {
-	n := toNumber(text)
+	n := ToNumber(text)
 	if _, known := d.byText[text]; !known {
 		d.byText[text] = len(d.classes)
 		d.add(class{text: text, number: n, literal: true, low: n, high: n})
@@ -147,9 +147,9 @@ func (d *domain) addRange(low, high float64) {
 	case n >= high:
 		n = (low + high) / 2
 	}
-	d.add(class{text: toText(n), number: n, low: low, high: high})
+	d.add(class{text: ToText(n), number: n, low: low, high: high})
 	if d.counts && n == math.Trunc(n) {
-		d.add(class{text: toText(n), number: n, low: low, high: high, whole: true})
+		d.add(class{text: ToText(n), number: n, low: low, high: high, whole: true})
 	}
 }
 
@@ -162,32 +162,32 @@ func (d *domain) unused(text, filler string) string {
 }
 
 // where returns the classes, missing included, that pass a test.
-func (d *domain) where(test func(class) bool) set {
+func (d *domain) where(test func(class) bool) Set {
 	var members []int
 	for i, c := range d.classes {
 		if test(c) {
 			members = append(members, i)
 		}
 	}
-	return setOf(members...)
+	return SetOf(members...)
 }
 
 // plus returns the classes that the sum of a value and k can be in. A sum is
 // spelled as XPath spells it. The bounds of a range count, because of rounding.
-func (d *domain) plus(from set, k float64) (sums set) {
-	for i := range from.all() {
+func (d *domain) plus(from Set, k float64) (sums Set) {
+	for i := range from.All() {
 		low, high := d.classes[i].low, d.classes[i].high
 		whole := d.counts && k == math.Trunc(k) && (d.classes[i].whole || low == high && low == math.Trunc(low))
 		if d.classes[i].whole {
 			low, high = math.Floor(low)+1, math.Ceil(high)-1
 		}
 		low, high = low+k, high+k
-		sums = sums.or(d.where(func(c class) bool {
+		sums = sums.Or(d.where(func(c class) bool {
 			switch {
 			case math.IsNaN(low):
 				return math.IsNaN(c.number) && !c.literal && c.text != ""
 			case c.low == c.high:
-				return c.literal && c.text == toText(c.number) && low <= c.number && c.number <= high
+				return c.literal && c.text == ToText(c.number) && low <= c.number && c.number <= high
 			default:
 				return c.low < high && low < c.high && (c.whole || !whole)
 			}
@@ -197,9 +197,9 @@ func (d *domain) plus(from set, k float64) (sums set) {
 }
 
 // only returns the class of a set that has just one.
-func (d *domain) only(s set) (c class, ok bool) {
-	for i := range s.all() {
-		return d.classes[i], s == setOf(i)
+func (d *domain) only(s Set) (c class, ok bool) {
+	for i := range s.All() {
+		return d.classes[i], s == SetOf(i)
 	}
 	return c, false
 }

@@ -1,4 +1,4 @@
-package data
+package values
 
 import (
 	"encoding/binary"
@@ -12,16 +12,16 @@ type fact struct {
 	// one says that there is exactly one node.
 	one bool
 	// notFirst are the classes that the first node is not in; with missing, there is one.
-	notFirst set
+	notFirst Set
 	// none are the classes that no node is in.
-	none set
+	none Set
 	// some packs sets of classes, each of which has a node.
 	some string
 }
 
 // exactly is the fact of one node in one of some classes.
-func (d *domain) exactly(classes set) fact {
-	return fact{one: true, notFirst: d.values.minus(classes).or(noNode)}
+func (d *domain) exactly(classes Set) fact {
+	return fact{one: true, notFirst: d.values.Minus(classes).Or(noNode)}
 }
 
 // empty is the fact of no node.
@@ -29,7 +29,7 @@ func (d *domain) empty() fact { return fact{notFirst: d.values, none: d.values} 
 
 // or returns what is known if one of two facts is true.
 func (f fact) or(g fact) fact {
-	both := fact{one: f.one && g.one, notFirst: f.notFirst.and(g.notFirst), none: f.none.and(g.none)}
+	both := fact{one: f.one && g.one, notFirst: f.notFirst.And(g.notFirst), none: f.none.And(g.none)}
 	if f.some == g.some {
 		both.some = f.some
 	}
@@ -37,54 +37,54 @@ func (f fact) or(g fact) fact {
 }
 
 // first returns the classes that the first node can be in, or missing.
-func (d *domain) first(f fact) set { return d.values.or(noNode).minus(f.notFirst) }
+func (d *domain) first(f fact) Set { return d.values.Or(noNode).Minus(f.notFirst) }
 
 // alone returns the classes that the node can be in if there is exactly one.
-func (d *domain) alone(f fact) set {
-	classes := d.values.minus(f.notFirst)
+func (d *domain) alone(f fact) Set {
+	classes := d.values.Minus(f.notFirst)
 	for _, s := range unpack(f.some) {
-		classes = classes.and(s)
+		classes = classes.And(s)
 	}
 	return classes
 }
 
 // The three ways to narrow a fact report whether it can still be true.
 
-func (d *domain) withFirst(f fact, classes set) (fact, bool) {
-	f.notFirst = f.notFirst.or(d.first(f).minus(classes))
+func (d *domain) withFirst(f fact, classes Set) (fact, bool) {
+	f.notFirst = f.notFirst.Or(d.first(f).Minus(classes))
 	return f, d.first(f) != ""
 }
 
-func (d *domain) withSome(f fact, classes set) (fact, bool) {
-	classes = classes.minus(f.none).minus(noNode)
-	if f.one || d.first(f).minus(classes) == "" {
+func (d *domain) withSome(f fact, classes Set) (fact, bool) {
+	classes = classes.Minus(f.none).Minus(noNode)
+	if f.one || d.first(f).Minus(classes) == "" {
 		return d.withFirst(f, classes)
 	}
 	sets := unpack(f.some)
-	if !slices.ContainsFunc(sets, func(s set) bool { return s.minus(classes) == "" }) && classes != d.values.minus(f.none) {
+	if !slices.ContainsFunc(sets, func(s Set) bool { return s.Minus(classes) == "" }) && classes != d.values.Minus(f.none) {
 		f.some = pack(append(sets, classes))
 	}
 	f, ok := d.withFirst(f, d.values)
 	return f, ok && classes != ""
 }
 
-func (d *domain) withNone(f fact, classes set) (fact, bool) {
-	classes = classes.minus(noNode)
+func (d *domain) withNone(f fact, classes Set) (fact, bool) {
+	classes = classes.Minus(noNode)
 	if !f.one {
-		f.none = f.none.or(classes)
+		f.none = f.none.Or(classes)
 	}
 	sets := unpack(f.some)
 	for i, s := range sets {
-		sets[i] = s.minus(classes)
+		sets[i] = s.Minus(classes)
 		if sets[i] == "" {
 			return f, false
 		}
 	}
 	f.some = pack(sets)
-	return d.withFirst(f, d.first(f).minus(classes))
+	return d.withFirst(f, d.first(f).Minus(classes))
 }
 
-func pack(sets []set) string {
+func pack(sets []Set) string {
 	slices.Sort(sets)
 	var packed []byte
 	for _, s := range slices.Compact(sets) {
@@ -93,10 +93,10 @@ func pack(sets []set) string {
 	return string(packed)
 }
 
-func unpack(packed string) (sets []set) {
+func unpack(packed string) (sets []Set) {
 	for packed != "" {
 		end := 2 + int(packed[0])<<8 + int(packed[1])
-		sets, packed = append(sets, set(packed[2:end])), packed[end:]
+		sets, packed = append(sets, Set(packed[2:end])), packed[end:]
 	}
 	return sets
 }
