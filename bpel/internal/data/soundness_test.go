@@ -93,7 +93,10 @@ func TestEveryConcreteRunIsARunOfTheModel(t *testing.T) {
 			})
 			if lying < 7 {
 				require.True(t, m.hasRun(invoked, ended), "seed %d: %v\n%s", seed, invoked, program.xml)
-			} else if runs++; !m.hasRun(invoked, ended) {
+				continue
+			}
+			runs++
+			if !m.hasRun(invoked, ended) {
 				impossible++
 			}
 		}

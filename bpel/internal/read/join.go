@@ -132,7 +132,8 @@ func (p *joinParser) operand() *tree.Join {
 	case p.accept("false()"):
 		return joinOf(tree.JoinOr)
 	case p.accept("("):
-		if j := p.or(); p.accept(")") {
+		j := p.or()
+		if p.accept(")") {
 			return j
 		}
 	case len(p.tokens) > 0 && len(p.tokens[0]) > 1 && p.tokens[0][0] == '$':
