@@ -23,13 +23,13 @@ func (r *reader) verifyLinks() {
 	}
 }
 
-// walls are the innermost nodes around an activity that links cannot cross at
+// boundaries are the innermost nodes around an activity that links cannot cross at
 // all, and that they can only leave.
-type walls struct{ closed, oneWay *tree.Node }
+type boundaries struct{ closed, oneWay *tree.Node }
 
 func (r *reader) verifyBoundaries() {
 	nodes := r.process.Nodes
-	around := make([]walls, len(nodes))
+	around := make([]boundaries, len(nodes))
 	for _, n := range nodes[1:] {
 		w, p := around[n.Parent.ID], n.Parent
 		switch {
@@ -47,7 +47,7 @@ func (r *reader) verifyBoundaries() {
 	}
 }
 
-func (r *reader) verifyBoundary(l *tree.Link, flow, from, to walls) {
+func (r *reader) verifyBoundary(l *tree.Link, flow, from, to boundaries) {
 	const crosses = "the link %q crosses the boundary of the <%s> on line %d, which no link may"
 	switch site := r.links[l]; {
 	case from.closed != flow.closed:
