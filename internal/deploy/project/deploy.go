@@ -46,7 +46,7 @@ func ReadFailureHandling(parent *source.Element) *FailureHandling {
 	if delay := e.Child("retryDelay"); delay != nil {
 		retry.Interval = Seconds(delay.Value())
 	}
-	return &FailureHandling{retry, fault == "true" || fault == "1"}
+	return &FailureHandling{retry, fault == "true" || fault == "yes" || fault == "1"}
 }
 
 // Deployment returns the nearest deploy.xml, at most two folders above a file, or nil.
