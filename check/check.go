@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
@@ -65,7 +66,7 @@ func Paths(ctx context.Context, paths []string, opts Options) (*Report, error) {
 		Map: opts.Map, Baseline: opts.Baseline, MaxStates: opts.MaxStates, Timeout: opts.Timeout,
 	}
 	for _, path := range opts.Rules {
-		o.Rules = append(o.Rules, session.RulesFile{Path: path})
+		o.Rules = append(o.Rules, rules.Source{Path: path})
 	}
 	if mode, ok := system.ParseFaults(opts.Faults); ok {
 		o.Faults = &mode

@@ -10,8 +10,9 @@ import (
 )
 
 // Load reads a rules file in YAML or OWL, and the domain ontology that it names.
-// The error lists every mistake, each with its position.
-func Load(path string) (*File, error) {
+// The error lists every mistake, each with its position. If checks are given,
+// they are the only names of built-in checks that the file may use.
+func Load(path string, checks ...string) (*File, error) {
 	limit := int64(MaxSize)
 	if isRDF(path, nil) {
 		limit = source.MaxSize
@@ -20,7 +21,7 @@ func Load(path string) (*File, error) {
 	if err != nil {
 		return nil, source.Diagnostics(path, err)
 	}
-	f, err := Parse(path, data)
+	f, err := Parse(path, data, checks...)
 	if err != nil || f.Ontology.Value == "" {
 		return f, err
 	}
@@ -32,11 +33,11 @@ func Load(path string) (*File, error) {
 }
 
 // Parse is [Load] for a file that has been read. It opens no other file.
-func Parse(path string, data []byte) (*File, error) {
+func Parse(path string, data []byte, checks ...string) (*File, error) {
 	if isRDF(path, data) {
-		return parseOWL(path, data)
+		return parseOWL(path, data, checks...)
 	}
-	return parseYAML(path, data)
+	return parseYAML(path, data, checks...)
 }
 
 // isRDF goes by the content, and for want of that by the name. No rules file in

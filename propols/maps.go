@@ -167,7 +167,10 @@ func (r *reader) scopeValue(n *node, shape *Pattern) {
 		p := r.parser(n)
 		if !slices.Contains(scopeWords, p.peek().symbol) && !p.stopped {
 			r.expected(n, forms)
-		} else if p.scope(shape); p.peek().text != "" {
+			return
+		}
+		p.scope(shape)
+		if p.peek().text != "" {
 			p.reject("expected the end of the scope, found %v", p.peek())
 		}
 		return

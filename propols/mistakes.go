@@ -41,6 +41,7 @@ type reader struct {
 	mistakes source.List
 	reported map[string]bool // a YAML alias repeats the mistakes of its anchor
 	patterns int
+	checks   []string // the names of the built-in checks, or nil if any name will do
 }
 
 func newReader(file *source.File) *reader {

@@ -18,12 +18,13 @@ type owlReader struct {
 	work          int
 }
 
-func parseOWL(path string, data []byte) (*File, error) {
+func parseOWL(path string, data []byte, checks ...string) (*File, error) {
 	g, err := rdf.Parse(path, data)
 	if err != nil {
 		return nil, err
 	}
 	r := &owlReader{reader: newReader(g.File), graph: g, open: map[*rdf.Resource]bool{}, visited: map[*rdf.Resource]bool{}}
+	r.checks = checks
 	lists, members := r.outline()
 	r.isRule = map[*rdf.Resource]bool{}
 	for _, p := range members {
@@ -168,8 +169,11 @@ func (r *owlReader) owlRule(p rdf.Property) *Rule {
 		r.require(formula, class, fields, "formula")
 		rule.CTL = r.text(fields["formula"].Value, "a CTL formula")
 		rule.Name = cmp.Or(title(res), squeeze(rule.CTL.Value))
-	} else if rule.Expr = r.shallow(r.constraint(p, ruleProperties)); len(r.mistakes) == before && r.work <= maxWork && !r.full() {
-		rule.Name = cmp.Or(title(res), squeeze(rule.Expr.String()))
+	} else {
+		rule.Expr = r.shallow(r.constraint(p, ruleProperties))
+		if len(r.mistakes) == before && r.work <= maxWork && !r.full() {
+			rule.Name = cmp.Or(title(res), squeeze(rule.Expr.String()))
+		}
 	}
 	r.describe(rule, r.fields(keys, "a rule", ruleKeys))
 	for _, p := range res.Properties {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/bpelcheck/bpelcheck/internal/source"
-	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols/internal/yamltree"
 )
 
@@ -26,7 +25,7 @@ var (
 	boundKeys  = []string{"instances", "compensations", "buffer"}
 )
 
-func parseYAML(path string, data []byte) (*File, error) {
+func parseYAML(path string, data []byte, checks ...string) (*File, error) {
 	if len(data) > MaxSize {
 		return nil, source.List{source.Errorf(path, 0, source.CodeLimit, "the file is larger than the limit of %d MB", MaxSize>>20)}
 	}
@@ -35,6 +34,7 @@ func parseYAML(path string, data []byte) (*File, error) {
 		return nil, source.Diagnostics(path, err)
 	}
 	r := newReader(text)
+	r.checks = checks
 	root, mistakes := yamltree.Parse(text.Text)
 	for _, m := range mistakes {
 		r.fail(Pos(m.Pos), m.Code, "%s", m.Message)
@@ -148,7 +148,10 @@ func (r *reader) builtins(n *node) map[string]Severity {
 	for _, e := range r.entries(n, "built-in checks to severities") {
 		key := *e.Key
 		key.Text = strings.TrimPrefix(key.Text, builtinPrefix)
-		name := r.choice(&key, "built-in check", system.CheckNames[1:])
+		name := key.Text
+		if r.checks != nil {
+			name = r.choice(&key, "built-in check", r.checks)
+		}
 		if _, repeated := builtins[name]; repeated && name != "" {
 			r.fail(posOf(e.Key), codeDuplicate, "the check %q already has a severity", name)
 		}
@@ -164,8 +167,8 @@ func (r *reader) waiver(n *node) Waiver {
 	fields := r.fields(n, "a waiver", waiverKeys)
 	r.require(n, "a waiver", fields, "rule", "reason", "expires")
 	rule := r.text(fields["rule"].Value, "the name of a rule")
-	if check, ok := strings.CutPrefix(rule.Value, builtinPrefix); ok && !slices.Contains(system.CheckNames[1:], check) {
-		r.fail(rule.Pos, codeValue, "%s is no built-in check; %s", cite(check), advise(check, system.CheckNames[1:]))
+	if check, ok := strings.CutPrefix(rule.Value, builtinPrefix); ok && r.checks != nil && !slices.Contains(r.checks, check) {
+		r.fail(rule.Pos, codeValue, "%s is no built-in check; %s", cite(check), advise(check, r.checks))
 	}
 	w := Waiver{
 		Rule: rule.Value, File: r.glob(fields["file"].Value).Value, Pos: posOf(n),

@@ -10,19 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/view/formats"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
-	"github.com/bpelcheck/bpelcheck/internal/view/workbench"
 )
 
 func init() { register(newCheckCommand) }
-
-var formatNames = []string{"text", "json", "sarif", "junit", "github", "html"}
-
-var formats = map[string]func(io.Writer, *session.Report, report.Options) error{
-	"text": report.Text, "json": report.JSON, "sarif": report.SARIF, "junit": report.JUnit, "github": report.GitHub,
-	"html": workbench.HTML,
-}
 
 // An output is a report to be written.
 type output struct{ format, file string }
@@ -50,7 +44,7 @@ func newCheckCommand() *cobra.Command {
 	f := cmd.Flags()
 	f.SortFlags = false
 	rulesFlags(cmd, &c.opts)
-	f.Var(oneOf(&c.format, formatNames...), "format", "the format of the report")
+	f.Var(oneOf(&c.format, formats.Names()...), "format", "the format of the report")
 	c.file = outputFlag(cmd)
 	f.StringArray("report", nil, "also write a report, given as `FORMAT=FILE` (repeatable)")
 	f.Var(oneOf(new(string(report.SourceOfRuns)), string(report.SourceOfRuns), string(report.AllSource), string(report.NoSource)),
@@ -58,7 +52,7 @@ func newCheckCommand() *cobra.Command {
 	f.StringVar(&c.dot, "dot", "", "write a Graphviz picture of each violation into `DIR`")
 	f.BoolVarP(&c.verbose, "verbose", "v", false, "show every finding and every step")
 	f.BoolVar(&c.opts.Witness, "witness", false, "also show a run that triggers and keeps each rule that holds")
-	f.Var(choice("", []string{"error", "warning", "note", string(session.Never)}, func(word string) { c.opts.FailOn = session.Severity(word) }),
+	f.Var(choice("", []string{"error", "warning", "note", string(result.Never)}, func(word string) { c.opts.FailOn = result.Severity(word) }),
 		"fail-on", "the lowest severity that fails the check (default error, or what the rules file says)")
 	f.BoolVar(&c.opts.FailOnVacuous, "fail-on-vacuous", false, "fail if a rule holds only because no run puts it to the test")
 	f.StringVar(&c.opts.WriteBaseline, "write-baseline", "", "record today's findings in `FILE`, and accept them")
@@ -82,8 +76,8 @@ func furtherReports(cmd *cobra.Command) (reports []output, err error) {
 	texts, _ := cmd.Flags().GetStringArray("report") // most commands have no such flag
 	for _, text := range texts {
 		format, file, _ := strings.Cut(text, "=")
-		if !slices.Contains(formatNames, format) || file == "" {
-			return nil, fmt.Errorf("--report %s: write it as FORMAT=FILE, with one of %s", text, strings.Join(formatNames, ", "))
+		if !slices.Contains(formats.Names(), format) || file == "" {
+			return nil, fmt.Errorf("--report %s: write it as FORMAT=FILE, with one of %s", text, strings.Join(formats.Names(), ", "))
 		}
 		reports = append(reports, output{format, file})
 	}
@@ -103,7 +97,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	bar.clear()
 	failures := []error{report.Diagnostics(cmd.ErrOrStderr(), r, report.Options{Verbose: c.verbose})}
 	for _, o := range append([]output{{c.format, *c.file}}, reports...) {
-		failures = append(failures, emit(cmd, o.file, func(w io.Writer, opts report.Options) error { return formats[o.format](w, r, opts) }))
+		failures = append(failures, emit(cmd, o.file, func(w io.Writer, opts report.Options) error { return formats.Named(o.format)(w, r, opts) }))
 	}
 	if *c.file != "" && *c.file != "-" {
 		if len(r.RulesFiles) == 0 {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 	"github.com/bpelcheck/bpelcheck/internal/view/review"
@@ -43,7 +44,7 @@ func newDiffCommand() *cobra.Command {
 		if len(r.Pairs)+r.Unchanged > 0 {
 			err = emit(cmd, *file, r.Write)
 		}
-		if err == nil && r.ExitStatus() != session.ExitClean {
+		if err == nil && r.ExitStatus() != result.ExitClean {
 			return exitStatus(r.ExitStatus())
 		}
 		return err

@@ -7,13 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
 
 func init() { register(newExplainCommand) }
 
-var errNoRules = errors.New("there is no " + session.DefaultRules + " here or above; name a rules file with -r")
+var errNoRules = errors.New("there is no " + rules.DefaultName + " here or above; name a rules file with -r")
 
 func newExplainCommand() *cobra.Command {
 	var opts session.Options
@@ -26,7 +27,7 @@ func newExplainCommand() *cobra.Command {
 	file := outputFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		for _, path := range paths {
-			opts.Rules = append(opts.Rules, session.RulesFile{Path: path})
+			opts.Rules = append(opts.Rules, rules.Source{Path: path})
 		}
 		rules, r := session.LoadRules(opts)
 		if len(r.RulesFiles) == 0 {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -70,7 +71,7 @@ func mapFlag(cmd *cobra.Command, opts *session.Options) {
 		if !ok || prefix == "" {
 			return errors.New("write it as PREFIX=DIR, such as oramds:/apps=../mds/apps")
 		}
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		if !source.IsFolder(dir) {
 			return fmt.Errorf("%q is not a folder", dir)
 		}
 		if opts.Map == nil {
@@ -118,7 +119,7 @@ func folderFlags(cmd *cobra.Command, opts *session.Options) {
 func rulesFlags(cmd *cobra.Command, opts *session.Options) {
 	f := cmd.Flags()
 	f.VarP(&value{"FILE", "", func(path string) error {
-		opts.Rules = append(opts.Rules, session.RulesFile{Path: path})
+		opts.Rules = append(opts.Rules, rules.Source{Path: path})
 		return nil
 	}}, "rules", "r", "a rules file, in YAML or OWL (repeatable)")
 	f.StringArrayVar(&opts.Only, "rule", nil, "use only the rule with this `NAME` (repeatable)")

@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
@@ -83,7 +85,7 @@ func (g *graphCommand) automata(cmd *cobra.Command, paths []string, w io.Writer)
 	var rule *engine.Rule
 	config := s.Config
 	if needsRule || len(s.Rules) == 1 && s.Rules[0].Pattern != nil {
-		var rules []*session.Rule
+		var rules []*rules.Rule
 		for _, b := range s.Rules {
 			rules = append(rules, b.Rule)
 		}
@@ -116,7 +118,7 @@ func (g *graphCommand) ruleAlone(cmd *cobra.Command, _ []string, w io.Writer) er
 	return a.WriteDOT(w, rules[0].Name)
 }
 
-func onePatternRule(rules []*session.Rule) error {
+func onePatternRule(rules []*rules.Rule) error {
 	switch {
 	case len(rules) == 0:
 		return errors.New("this stage needs a rule that applies; name a rules file with -r")
@@ -137,24 +139,24 @@ func (g *graphCommand) trace(cmd *cobra.Command, paths []string, w io.Writer) er
 	wanted := slices.Clone(g.opts.Only)
 	g.opts.Only = slices.DeleteFunc(g.opts.Only, func(name string) bool { return strings.HasPrefix(name, "builtin/") })
 	g.opts.NoBuiltins = len(wanted) == len(g.opts.Only) && len(wanted)+len(g.opts.Rules) > 0
-	g.opts.Witness, g.opts.FailOn = true, session.Never
+	g.opts.Witness, g.opts.FailOn = true, result.Never
 	r := session.Check(cmd.Context(), paths, g.opts)
 	if err := complain(cmd, r); err != nil {
 		return err
 	}
-	for _, verdict := range []session.Verdict{session.Violated, session.Undecided, session.Holds} {
+	for _, verdict := range []result.Verdict{result.Violated, result.Undecided, result.Holds} {
 		for _, p := range r.Processes {
-			for _, result := range p.Results {
-				if result.Verdict != verdict || len(wanted) > 0 && !slices.Contains(wanted, result.Rule) {
+			for _, res := range p.Results {
+				if res.Verdict != verdict || len(wanted) > 0 && !slices.Contains(wanted, res.Rule) {
 					continue
 				}
-				if verdict == session.Undecided {
-					return &graph.LimitError{Reason: result.Rule + " is undecided, because " + result.Limit}
+				if verdict == result.Undecided {
+					return &graph.LimitError{Reason: res.Rule + " is undecided, because " + res.Limit}
 				}
-				if verdict == session.Holds {
+				if verdict == result.Holds {
 					fmt.Fprintln(cmd.ErrOrStderr(), "warning: nothing is violated, so the picture shows no violating run")
 				}
-				return report.DOT(w, p, result)
+				return report.DOT(w, p, res)
 			}
 		}
 	}

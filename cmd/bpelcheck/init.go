@@ -2,13 +2,13 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
@@ -26,11 +26,11 @@ func newInitCommand() *cobra.Command {
 		Long: "Find ordering rules that the processes (default .) keep without being vacuous, and write them to\n" +
 			"bpelcheck.yaml in the working directory. An existing file is never overwritten.",
 	}
-	file := cmd.Flags().StringP("output", "o", session.DefaultRules, "the `FILE` to create, or - for standard output")
+	file := cmd.Flags().StringP("output", "o", rules.DefaultName, "the `FILE` to create, or - for standard output")
 	folderFlags(cmd, &opts)
 	modelFlags(cmd, &opts)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if _, err := os.Lstat(*file); err == nil {
+		if source.HasEntry(*file) {
 			return fmt.Errorf("%s exists already, and init never overwrites; name another file with -o", *file)
 		}
 		subjects, r := session.Load(cmd.Context(), paths, opts)
@@ -62,13 +62,13 @@ func newInitCommand() *cobra.Command {
 	return cmd
 }
 
-func propose(cmd *cobra.Command, subjects []*session.Subject, folder string, opts session.Options) ([]starter.Process, error) {
+func propose(cmd *cobra.Command, subjects []*rules.Subject, folder string, opts session.Options) ([]starter.Process, error) {
 	processes := make([]starter.Process, len(subjects))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, s := range subjects {
 		group.Go(func() (err error) {
-			defer session.Guard(s.File, &err)
+			defer source.Guard(s.File, &err)
 			ctx, cancel := searchContext(cmd, opts)
 			defer cancel()
 			processes[i] = starter.Process{Path: discover.Relative(folder, s.File), Proposals: starter.Propose(ctx, s.Model, s.Config)}

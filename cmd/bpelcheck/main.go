@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 )
@@ -66,19 +66,19 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		root.SetOut(stderr)
 		root.InitDefaultHelpCmd()
 		_ = root.Help() // the status says that something is wrong either way
-		return session.ExitUnusable
+		return result.ExitUnusable
 	}
 	return statusOf(execute(ctx, root), stderr)
 }
 
 func execute(ctx context.Context, root *cobra.Command) (err error) {
-	defer session.Guard("", &err)
+	defer source.Guard("", &err)
 	return root.ExecuteContext(ctx)
 }
 
 func statusOf(err error, stderr io.Writer) int {
 	if err == nil {
-		return session.ExitClean
+		return result.ExitClean
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
@@ -89,9 +89,9 @@ func statusOf(err error, stderr io.Writer) int {
 		fmt.Fprintln(stderr, "bpelcheck:", printable.Text(err.Error()))
 	}
 	if graph.IsLimit(err) {
-		return session.ExitUndecided
+		return result.ExitUndecided
 	}
-	return session.ExitUnusable
+	return result.ExitUnusable
 }
 
 func version() string {

@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
@@ -47,18 +49,18 @@ func isTerminal(w io.Writer) bool {
 }
 
 // complain shows a report's errors and warnings, and returns its status unless that is 0.
-func complain(cmd *cobra.Command, r *session.Report) error {
+func complain(cmd *cobra.Command, r *result.Report) error {
 	if err := report.Diagnostics(cmd.ErrOrStderr(), r, report.Options{}); err != nil {
 		return err
 	}
-	if status := r.ExitStatus(); status != session.ExitClean {
+	if status := r.ExitStatus(); status != result.ExitClean {
 		return exitStatus(status)
 	}
 	return nil
 }
 
 // loadOne reads the one process, or the composition, that a command is about.
-func loadOne(cmd *cobra.Command, paths []string, opts session.Options) (*session.Subject, error) {
+func loadOne(cmd *cobra.Command, paths []string, opts session.Options) (*rules.Subject, error) {
 	subjects, r := session.Load(cmd.Context(), paths, opts)
 	if err := complain(cmd, r); err != nil {
 		return nil, err

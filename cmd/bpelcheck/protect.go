@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -62,15 +61,15 @@ func outputKind(cmd *cobra.Command) source.Output {
 
 // checkPictures looks at every file that a picture could replace, because their names depend on the results.
 func checkPictures(folder string) error {
-	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+	if source.Exists(folder) && !source.IsFolder(folder) {
 		return fmt.Errorf("--dot needs a folder, but %s is a file, so nothing was written", folder)
 	}
-	entries, _ := os.ReadDir(folder) // it need not exist yet
-	for _, e := range entries {
-		if !strings.EqualFold(filepath.Ext(e.Name()), ".dot") {
+	entries, _ := source.ReadFolder(folder) // it need not exist yet
+	for _, name := range entries {
+		if !strings.EqualFold(filepath.Ext(name), ".dot") {
 			continue
 		}
-		if err := source.CheckOutput(filepath.Join(folder, e.Name()), source.Report); err != nil {
+		if err := source.CheckOutput(filepath.Join(folder, name), source.Report); err != nil {
 			return err
 		}
 	}

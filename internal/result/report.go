@@ -42,8 +42,10 @@ type Process struct {
 type Result struct {
 	// Rule is the name of the rule, or builtin/NAME.
 	Rule string
-	// Builtin is NoCheck for a user's rule.
-	Builtin system.Aspect
+	// Builtin is the place of a built-in check in their order, and 0 for a user's rule.
+	Builtin int
+	// NamedByOther is set if waivers and old baselines may name a finding by its Other.
+	NamedByOther bool
 	// Description is the author's, and may be empty.
 	Description string
 	// Sentence is the rule as written, and empty for a built-in check.
@@ -92,7 +94,7 @@ type Result struct {
 func (r *Result) IsBuiltin() bool { return r.Builtin != 0 }
 
 // CheckOrder sorts the built-in checks. It is 0 for a user's rule.
-func (r *Result) CheckOrder() int { return int(r.Builtin) }
+func (r *Result) CheckOrder() int { return r.Builtin }
 
 // A Finding is one part of a rule that one activity breaks.
 type Finding struct {

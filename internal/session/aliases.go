@@ -1,6 +1,9 @@
 package session
 
-import "github.com/bpelcheck/bpelcheck/internal/result"
+import (
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
+)
 
 // The names of package result.
 type (
@@ -32,3 +35,17 @@ const (
 
 // Rank is that of package result.
 var Rank = result.Rank
+
+// The names of package rules.
+type (
+	Subject   = rules.Subject
+	Rule      = rules.Rule
+	Move      = rules.Move
+	RulesFile = rules.Source
+)
+
+// DefaultRules is that of package rules.
+const DefaultRules = rules.DefaultName
+
+// RulesFileIn is that of package rules.
+var RulesFileIn = rules.FileIn

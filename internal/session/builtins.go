@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
@@ -11,7 +13,7 @@ import (
 
 // builtins gives each check its default severity, and says what it demands.
 var builtins = map[system.Aspect]struct {
-	severity Severity
+	severity result.Severity
 	demand   string
 }{
 	system.Waits:             {propols.Error, "No run gets stuck, and no branch or partner waits for ever."},
@@ -28,38 +30,33 @@ var builtins = map[system.Aspect]struct {
 	system.UnsetReads:        {propols.Warning, "No variable is read before something has written it."},
 }
 
-// severity is that of a built-in check for this subject. The last rules file to set one wins.
-func (s *Subject) severity(check system.Aspect) Severity {
-	severity := builtins[check].severity
-	for _, b := range s.books {
-		severity = cmp.Or(b.Builtins[system.CheckNames[check]], severity)
-	}
-	return severity
-}
-
-func (c *session) judgeBuiltins(ctx context.Context, s *Subject) (results []*Result, err error) {
+func (c *session) checkBuiltins(ctx context.Context, s *rules.Subject) (results []*result.Result, err error) {
 	for _, check := range s.Model.Info().Aspects {
-		if c.opts.NoBuiltins || s.severity(check) == propols.Off {
+		severity := s.SeverityOf(system.CheckNames[check], builtins[check].severity)
+		if c.opts.NoBuiltins || severity == propols.Off {
 			continue
 		}
-		result := &Result{Rule: check.String(), Builtin: check, English: builtins[check].demand, Severity: s.severity(check), Faults: s.Config.Faults.OrExpected()}
+		r := &result.Result{
+			Rule: check.String(), Builtin: int(check), NamedByOther: check == system.OpenRequests,
+			English: builtins[check].demand, Severity: severity, Faults: s.Config.Faults.OrExpected(),
+		}
 		if check == system.Occurrence {
-			result.Faults = system.AllFaults
+			r.Faults = system.AllFaults
 		}
 		if check == system.Gaps {
-			c.recordGaps(s, result)
-		} else if err := c.searchBuiltin(ctx, s, result); err != nil {
+			c.recordGaps(s, r)
+		} else if err := c.searchBuiltin(ctx, s, check, r); err != nil {
 			return nil, err
 		}
-		results = append(results, result)
+		results = append(results, r)
 	}
 	return results, nil
 }
 
-func (c *session) searchBuiltin(ctx context.Context, s *Subject, result *Result) error {
-	ctx, config, cancel := c.limit(ctx, s.Config, s.File, result.Rule)
+func (c *session) searchBuiltin(ctx context.Context, s *rules.Subject, check system.Aspect, r *result.Result) error {
+	ctx, config, cancel := c.limit(ctx, s.Config, s.File, r.Rule)
 	defer cancel()
-	checks := []system.Aspect{result.Builtin}
+	checks := []system.Aspect{check}
 	answer, err := promptly(ctx, s.File, func() (*engine.Result, error) {
 		answers, err := engine.CheckBuiltins(ctx, s.Model, checks, config)
 		if err != nil {
@@ -68,38 +65,26 @@ func (c *session) searchBuiltin(ctx context.Context, s *Subject, result *Result)
 		return answers[0], nil
 	})
 	if err == nil {
-		c.record(s, result, answer, s.tell)
+		c.gate.Record(s, r, answer, s.Describe)
 	}
 	return err
 }
 
-func (c *session) recordGaps(s *Subject, result *Result) {
-	result.Verdict = Holds
+func (c *session) recordGaps(s *rules.Subject, r *result.Result) {
+	var findings []*result.Finding
 	seen := map[system.Gap]bool{}
 	for _, gap := range s.Model.Info().Gaps {
-		f := &Finding{
-			Location: Location{cmp.Or(gap.File, s.File), max(gap.Line, 1)}, Message: sentence(gap.Message),
-			Severity: result.Severity, Identity: Identity{Within: s.File, Key: gap.Key},
+		f := &result.Finding{
+			Location: result.Location{File: cmp.Or(gap.File, s.File), Line: max(gap.Line, 1)}, Message: rules.AsSentence(gap.Message),
+			Severity: r.Severity, Identity: result.Identity{Within: s.File, Key: gap.Key},
 		}
-		if len(s.members) > 1 {
+		if len(s.Members) > 1 {
 			f.Within = f.Location.File
 		}
 		if id := (system.Gap{File: f.Within, Key: f.Key}); !seen[id] {
 			seen[id] = true
-			result.Verdict, result.Findings = Violated, append(result.Findings, f)
+			findings = append(findings, f)
 		}
 	}
-	c.gate.admit(s, result)
-	c.conclude(s, result)
-}
-
-// tell words a finding of a built-in check.
-func (s *Subject) tell(f *engine.Finding, withRun bool) (string, *Run) {
-	message := sentence(f.Message)
-	if !withRun || f.Trace == nil {
-		return message, nil
-	}
-	run := s.Narrate(f.Trace)
-	decide(run, message)
-	return message, run
+	c.gate.RecordFindings(s, r, findings)
 }

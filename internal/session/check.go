@@ -2,13 +2,16 @@ package session
 
 import (
 	"context"
-	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/bpelcheck/bpelcheck/bpel"
+	"github.com/bpelcheck/bpelcheck/internal/gate"
+	"github.com/bpelcheck/bpelcheck/internal/lang"
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -16,62 +19,57 @@ import (
 
 // Check checks the files and folders, by default the working directory. What
 // cannot be used is among the report's Errors, and hides no other result.
-func Check(ctx context.Context, paths []string, opts Options) *Report {
+func Check(ctx context.Context, paths []string, opts Options) *result.Report {
 	c := newSession(opts, paths)
-	c.judging = true
+	c.searching = true
 	c.run(ctx)
-	for _, u := range c.units {
-		if u.process != nil {
-			c.report.Processes = append(c.report.Processes, u.finish())
+	for _, t := range c.tasks {
+		if t.process != nil {
+			c.report.Processes = append(c.report.Processes, t.finish())
 		}
 	}
-	c.gate.close(c.report)
+	c.gate.Close(c.report)
 	return c.report
 }
 
 // Load is Check without the searches: it reads the models and resolves the
 // rules' names in them. The report has only errors and warnings.
-func Load(ctx context.Context, paths []string, opts Options) ([]*Subject, *Report) {
+func Load(ctx context.Context, paths []string, opts Options) ([]*rules.Subject, *result.Report) {
 	c := newSession(opts, paths)
 	c.run(ctx)
-	var subjects []*Subject
-	for _, u := range c.units {
-		if u.subject != nil {
-			u.subject.Rules = slices.DeleteFunc(u.subject.Rules, func(b *Binding) bool { return !c.isSound(b.Rule) })
-			subjects = append(subjects, u.subject)
+	var subjects []*rules.Subject
+	for _, t := range c.tasks {
+		if t.subject != nil {
+			t.subject.Rules = slices.DeleteFunc(t.subject.Rules, func(b *rules.Binding) bool { return !c.rules.IsSound(b.Rule) })
+			subjects = append(subjects, t.subject)
 		}
 	}
 	return subjects, c.report
 }
 
 // LoadRules reads the rules files alone: those that a check of the paths would use.
-func LoadRules(opts Options, paths ...string) ([]*Rule, *Report) {
+func LoadRules(opts Options, paths ...string) ([]*rules.Rule, *result.Report) {
 	c := newSession(opts, paths)
-	if c.finder.searches() {
+	if c.rules.Searches() {
 		c.findFiles()
-		c.report = &Report{} // what is wrong with the processes does not matter here
+		c.report = &result.Report{} // what is wrong with the processes does not matter here
 	}
-	c.use(c.found)
-	var rules []*Rule
-	for _, b := range c.books {
-		rules = append(rules, b.rules...)
-	}
-	return rules, c.report
+	c.rules.Prepare(c.report)
+	return c.rules.Rules(), c.report
 }
 
 // A session is one check.
 type session struct {
-	opts    Options
-	report  *Report
-	finder  *finder
-	exclude discover.Excludes
-	// found are the rules files of the processes, and books those that can be used.
-	found, books []*book
-	cache        *bpel.Cache
-	seen         sightings
-	gate         *gate
-	judging      bool
-	units        []*unit
+	opts   Options
+	report *result.Report
+	// paths are the files and folders that were named.
+	paths     []string
+	rules     *rules.Set
+	exclude   discover.Excludes
+	cache     *source.Cache
+	gate      *gate.Gate
+	searching bool
+	tasks     []*task
 	// unreadable is set if a file that was to be checked could not be read.
 	unreadable atomic.Bool
 	// slots has room for as many readers and searches as may run at once.
@@ -85,47 +83,47 @@ func newSession(opts Options, paths []string) *session {
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
-	c := &session{opts: opts, report: &Report{}, cache: bpel.NewCache(), slots: make(chan struct{}, opts.jobs())}
-	c.finder = newFinder(&c.opts, paths)
-	c.found = slices.Clone(c.finder.named)
-	return c
+	return &session{
+		opts: opts, paths: paths, rules: rules.NewSet(opts.forRules(), paths),
+		report: &result.Report{}, cache: new(source.Cache), slots: make(chan struct{}, opts.jobs()),
+	}
 }
 
-// run judges each file as soon as it is read, and lets go of its model. Only a
+// run checks each file as soon as it is read, and lets go of its model. Only a
 // rule with a name that no file has shown yet waits until all have been read,
 // so that no search is spent on a misspelt rule and none reports that it holds.
 func (c *session) run(ctx context.Context) {
-	paths, files := c.finder.paths, c.findFiles()
-	c.use(c.found)
-	if c.judging {
-		c.gate = openGate(&c.opts, c.books, paths, c.report)
+	files := c.findFiles()
+	c.rules.Prepare(c.report)
+	if c.searching {
+		c.gate = gate.Open(c.opts.forGate(), c.rules.Files, c.paths, c.report)
 	}
 	c.progress.Total = len(files)
 	for _, file := range files {
-		c.units = append(c.units, &unit{file: file})
+		c.tasks = append(c.tasks, &task{file: file})
 	}
 	c.each(ctx, len(files), func(i int) {
-		u := c.units[i]
-		c.work(func() { u.subject, u.err = c.read(u.file) })
-		if u.err != nil {
+		t := c.tasks[i]
+		c.work(func() { t.subject, t.err = c.read(t.file) })
+		if t.err != nil {
 			c.unreadable.Store(true)
 		}
 		if !c.opts.Compose {
-			c.start(ctx, u)
+			c.start(ctx, t)
 		}
-		c.tell(func(p *Progress) { *p = Progress{Done: p.Done + 1, Total: p.Total, File: u.file} })
+		c.notify(func(p *Progress) { *p = Progress{Done: p.Done + 1, Total: p.Total, File: t.file} })
 	})
 	if c.opts.Compose && ctx.Err() == nil {
 		c.compose(ctx)
 	}
 	if infos := c.infos(); len(infos) > 0 {
-		c.checkSpelling(ctx, files, infos)
+		c.rules.CheckSpelling(ctx, infos, c.report, func(f *rules.File) []*system.Info { return c.askNeighbours(ctx, f, files) })
 	}
-	c.each(ctx, len(c.units), func(i int) { c.resume(ctx, c.units[i]) })
-	for _, u := range c.units {
-		c.report.AddError(u.file, u.err)
-		for _, err := range slices.Concat(u.refusals, u.failures) {
-			c.report.AddError(u.file, err)
+	c.each(ctx, len(c.tasks), func(i int) { c.resume(ctx, c.tasks[i]) })
+	for _, t := range c.tasks {
+		c.report.AddError(t.file, t.err)
+		for _, err := range slices.Concat(t.refusals, t.failures) {
+			c.report.AddError(t.file, err)
 		}
 	}
 	c.report.Interrupted = ctx.Err() != nil
@@ -133,9 +131,9 @@ func (c *session) run(ctx context.Context) {
 
 func (c *session) infos() []*system.Info {
 	var infos []*system.Info
-	for _, u := range c.units {
-		if u.info != nil {
-			infos = append(infos, u.info)
+	for _, t := range c.tasks {
+		if t.info != nil {
+			infos = append(infos, t.info)
 		}
 	}
 	return infos
@@ -149,38 +147,37 @@ func (c *session) findFiles() []string {
 		c.report.AddError("", source.Errorf("", 0, "usage", "%v", err))
 		return nil
 	}
-	paths := c.finder.paths
-	files, failures := discover.Files(paths, c.exclude)
+	paths := c.paths
+	files, failures := lang.Files(paths, c.exclude)
 	for _, f := range failures {
-		if c.finder.excluder(f.Path) == nil {
+		if !c.rules.Excludes(f.Path) {
 			c.report.AddError(f.Path, f.Err)
 		}
 	}
 	if len(files) == 0 {
-		c.found = append(c.found, c.finder.in(paths[0])...)
+		c.rules.AddFolder(paths[0])
 	}
 	files = slices.DeleteFunc(files, func(file string) bool {
-		if b := c.finder.excluder(file); b != nil {
-			c.found = append(c.found, b)
+		if c.rules.AddExcluder(file) {
 			return true
 		}
 		if c.isOutside(file) {
 			c.report.AddError(file, source.Errorf(file, 0, source.CodeUnreadable, "a link leads outside the folder %s, so this is not checked", c.opts.Root))
 			return true
 		}
-		c.found = append(c.found, c.finder.of(file)...)
+		c.rules.AddFolder(filepath.Dir(file))
 		return false
 	})
 	if len(files) == 0 && len(c.report.Errors) == 0 {
 		c.report.AddError("", source.Errorf("", 0, "no-process", "no process found in %s; folders are searched for %s",
-			strings.Join(paths, ", "), strings.Join(discover.Extensions, " ")))
+			strings.Join(paths, ", "), strings.Join(lang.Extensions(), " ")))
 	}
 	return files
 }
 
 // isExcluded reports whether a process is left out, by an option or by a rules file.
 func (c *session) isExcluded(file string) bool {
-	return c.finder.excluder(file) != nil || slices.ContainsFunc(c.finder.paths, func(path string) bool { return c.exclude.Covers(path, file) })
+	return c.rules.Excludes(file) || slices.ContainsFunc(c.paths, func(path string) bool { return c.exclude.Covers(path, file) })
 }
 
 // isOutside reports whether a link has led to a file outside the root.
@@ -209,7 +206,7 @@ func (c *session) work(do func()) {
 	do()
 }
 
-func (c *session) tell(update func(*Progress)) {
+func (c *session) notify(update func(*Progress)) {
 	if c.opts.Progress == nil {
 		return
 	}
@@ -217,12 +214,4 @@ func (c *session) tell(update func(*Progress)) {
 	defer c.mu.Unlock()
 	update(&c.progress)
 	c.opts.Progress(c.progress)
-}
-
-// Guard turns a panic, which is a bug that one input has met, into an error
-// about that file. It has to be deferred.
-func Guard(file string, err *error) {
-	if cause := recover(); cause != nil {
-		*err = source.Errorf(file, 0, "internal", "bpelcheck failed on this file, which is a bug in bpelcheck: %s%s", fmt.Sprint(cause), panicSite())
-	}
 }

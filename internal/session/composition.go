@@ -6,37 +6,39 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/internal/deploy"
 	"github.com/bpelcheck/bpelcheck/internal/deploy/wiring"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
+	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// compose puts one unit for all the models that were read in place of theirs.
+// compose puts one task for all the models that were read in place of theirs.
 func (c *session) compose(ctx context.Context) {
 	var models []system.Model
-	var members []member
-	c.units = slices.DeleteFunc(c.units, func(u *unit) bool {
-		if u.err == nil {
-			models, members = append(models, u.subject.Model), append(members, u.subject.members...)
+	var members []rules.Member
+	c.tasks = slices.DeleteFunc(c.tasks, func(t *task) bool {
+		if t.err == nil {
+			models, members = append(models, t.subject.Model), append(members, t.subject.Members...)
 		}
-		return u.err == nil
+		return t.err == nil
 	})
 	if len(models) == 0 {
 		return
 	}
-	u := &unit{file: members[0].file}
-	c.units = append(c.units, u)
+	t := &task{file: members[0].File}
+	c.tasks = append(c.tasks, t)
 	var model system.Model
-	model, u.err = c.join(ctx, models)
-	if u.err == nil {
-		u.subject = newSubject(u.file, model)
-		u.subject.members = members
+	model, t.err = c.join(ctx, models)
+	if t.err == nil {
+		t.subject = rules.NewSubject(t.file, model)
+		t.subject.Members = members
 	}
-	c.start(ctx, u)
+	c.start(ctx, t)
 }
 
 func (c *session) join(ctx context.Context, models []system.Model) (model system.Model, err error) {
-	defer Guard(models[0].Info().File, &err)
+	defer source.Guard(models[0].Info().File, &err)
 	var overrides []wiring.Override
-	for _, b := range c.books {
+	for _, b := range c.rules.Files {
 		for _, w := range b.Wiring {
 			overrides = append(overrides, wiring.Override{From: w.From.Value, To: w.To.Value, File: b.Path, Line: w.From.Pos.Line})
 		}

@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 )
 
@@ -31,7 +33,7 @@ type gated struct {
 }
 
 // check writes a process that receives c.go, with its handlers before a |, and checks it.
-func (g gated) check(ctx context.Context, body, rule string, opts session.Options) *session.Report {
+func (g gated) check(ctx context.Context, body, rule string, opts session.Options) *result.Report {
 	for _, s := range shorthand {
 		body = regexp.MustCompile(s.pattern).ReplaceAllString(body, s.xml)
 	}
@@ -47,12 +49,12 @@ xmlns:t="urn:t" xmlns:xsd="http://www.w3.org/2001/XMLSchema">
 <variables><variable name="in" type="xsd:anyType"/><variable name="out" type="xsd:string"/>
 <variable name="x" type="xsd:string"/><variable name="y" type="xsd:string"/></variables>`+handlers+`
 <sequence><receive partnerLink="c" operation="go" variable="in" createInstance="yes"/>`+work+`</sequence></process>`), 0o600))
-	rules := "builtins: {uninitialized-variable: error}"
+	text := "builtins: {uninitialized-variable: error}"
 	opts.NoBuiltins = rule != ""
 	if rule != "" {
-		rules = "rules: [{name: r, rule: " + rule + "}]"
+		text = "rules: [{name: r, rule: " + rule + "}]"
 	}
-	opts.Rules, opts.AllowUnknownEvents = []session.RulesFile{{Path: filepath.Join(g.folder, "r.yaml"), Text: []byte(rules)}}, true
+	opts.Rules, opts.AllowUnknownEvents = []rules.Source{{Path: filepath.Join(g.folder, "r.yaml"), Text: []byte(text)}}, true
 	r := session.Check(ctx, []string{file}, opts)
 	require.Empty(g, r.Errors)
 	return r
@@ -91,8 +93,8 @@ func TestBaselineHidesNoNewViolation(t *testing.T) {
 			g.check(t.Context(), c.before, c.rule, session.Options{WriteBaseline: known})
 			for _, reference := range []bool{false, true} {
 				opts := session.Options{Baseline: known, Reference: reference}
-				assert.Equal(t, session.ExitClean, g.check(t.Context(), c.harmless, c.rule, opts).ExitStatus(), "harmless")
-				assert.Equal(t, session.ExitViolated, g.check(t.Context(), c.worse, c.rule, opts).ExitStatus(), "worse")
+				assert.Equal(t, result.ExitClean, g.check(t.Context(), c.harmless, c.rule, opts).ExitStatus(), "harmless")
+				assert.Equal(t, result.ExitViolated, g.check(t.Context(), c.worse, c.rule, opts).ExitStatus(), "worse")
 			}
 		})
 	}
@@ -103,12 +105,12 @@ func TestBaselineKnowsARuleByWhatItSays(t *testing.T) {
 		before, after string
 		status        int
 	}{
-		{"A IsAbsent", "B Precedes A", session.ExitViolated},
-		{"B Exists", "C Exists", session.ExitViolated},
-		{"{ctl: AF B}", "{ctl: AF C}", session.ExitViolated},
-		{"A IsAbsent, given: $in/n > 9", "A IsAbsent, given: $in/n > 1", session.ExitViolated},
-		{"B Exists", "A Exists And B Exists", session.ExitClean},
-		{"B Exists Or C Exists", "C Exists Or B Exists", session.ExitClean},
+		{"A IsAbsent", "B Precedes A", result.ExitViolated},
+		{"B Exists", "C Exists", result.ExitViolated},
+		{"{ctl: AF B}", "{ctl: AF C}", result.ExitViolated},
+		{"A IsAbsent, given: $in/n > 9", "A IsAbsent, given: $in/n > 1", result.ExitViolated},
+		{"B Exists", "A Exists And B Exists", result.ExitClean},
+		{"B Exists Or C Exists", "C Exists Or B Exists", result.ExitClean},
 	} {
 		g := gated{t, t.TempDir()}
 		known := filepath.Join(g.folder, "known.json")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/source"
 )
 
 // limit gives one search its time and its line of progress.
@@ -17,7 +18,7 @@ func (c *session) limit(ctx context.Context, config engine.Config, file, what st
 	if c.opts.Progress != nil {
 		config.Limits.Progress = func(states int) {
 			if ctx.Err() == nil { // or else nobody may be waiting
-				c.tell(func(p *Progress) { p.File, p.Rule, p.States = file, what, states })
+				c.notify(func(p *Progress) { p.File, p.Rule, p.States = file, what, states })
 			}
 		}
 	}
@@ -42,7 +43,7 @@ func promptly(ctx context.Context, file string, search func() (*engine.Result, e
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		defer Guard(file, &err)
+		defer source.Guard(file, &err)
 		answer, err = search()
 	}()
 	select {

@@ -1,25 +1,27 @@
-// Package session checks process files against rules files: it finds and reads
-// them, resolves the names in the rules, runs the searches, and says in words
-// what they found. It knows nothing of flags or output formats.
+// Package session schedules a check: it finds the processes, reads them, has
+// their rules bound, and runs the searches on as many cores as it may. It knows
+// nothing of flags or output formats.
 package session
 
 import (
 	"runtime"
 	"time"
 
+	"github.com/bpelcheck/bpelcheck/internal/gate"
+	"github.com/bpelcheck/bpelcheck/internal/graph"
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// DefaultRules is the usual name of the rules files that are found when none is named.
-const DefaultRules = "bpelcheck.yaml"
-
 // Options say what to check and how. The zero value runs the built-in checks
-// and the rules of each [DefaultRules] in or above a process's folder.
+// and the rules of each [rules.DefaultName] in or above a process's folder.
 type Options struct {
 	// Rules are the rules files.
-	Rules []RulesFile
+	Rules []rules.Source
 	// Drafts stand in for the files at their paths, which need not exist.
-	Drafts []RulesFile
+	Drafts []rules.Source
 	// NoDefaultRules takes only exclude and map from the rules files that are found.
 	NoDefaultRules bool
 	// NoSearch looks for no rules files.
@@ -59,7 +61,7 @@ type Options struct {
 	Jobs int
 
 	// FailOn is the lowest severity that fails the check; zero leaves it to the rules files.
-	FailOn Severity
+	FailOn result.Severity
 	// FailOnVacuous makes a vacuous rule fail the check.
 	FailOnVacuous bool
 	// Baseline names a file of known findings, in place of those that the rules files name.
@@ -73,13 +75,6 @@ type Options struct {
 	Progress func(Progress)
 }
 
-// A RulesFile is a file of rules in YAML or OWL.
-type RulesFile struct {
-	Path string
-	// Text, unless nil, is used in place of what is on disk.
-	Text []byte
-}
-
 // Progress is a moment in a check.
 type Progress struct {
 	// Done and Total count files.
@@ -89,6 +84,25 @@ type Progress struct {
 	File   string
 	Rule   string
 	States int
+}
+
+func (o *Options) forRules() rules.Options {
+	return rules.Options{
+		Named: o.Rules, Drafts: o.Drafts, OnlyPaths: o.NoDefaultRules, NoSearch: o.NoSearch, Only: o.Only,
+		AllowUnknownEvents: o.AllowUnknownEvents, Checks: system.CheckNames[1:], Map: o.Map, Root: o.Root, Compose: o.Compose,
+		Faults: o.Faults, FailOn: o.FailOn, Baseline: o.Baseline,
+		Config: engine.Config{
+			Reference: o.Reference, Data: !o.NoData, Witness: o.Witness, Bounds: o.Bounds,
+			Limits: graph.Limits{MaxStates: o.MaxStates},
+		},
+	}
+}
+
+func (o *Options) forGate() gate.Options {
+	return gate.Options{
+		Baseline: o.Baseline, WriteBaseline: o.WriteBaseline, Now: o.Now,
+		FailOnVacuous: o.FailOnVacuous, Composed: o.Compose, SomeRules: len(o.Only) > 0,
+	}
 }
 
 func (o *Options) jobs() int {

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
-	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -36,7 +36,7 @@ type Rule struct {
 }
 
 // Of returns the job for a subject that has been loaded.
-func Of(s *session.Subject) *Job {
+func Of(s *rules.Subject) *Job {
 	j := &Job{Model: s.Model, Config: s.Config}
 	for _, b := range s.Rules {
 		j.Rules = append(j.Rules, Rule{b.Rule.Name, b.Rule.Sentence(), b.Pattern, b.Query, b.Rule.Given.Value, b.Config})

@@ -15,10 +15,13 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/lang/petri"
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/testkit/generate"
+	"github.com/bpelcheck/bpelcheck/internal/testkit/installed"
 	"github.com/bpelcheck/bpelcheck/internal/testkit/modeltest"
 	"github.com/bpelcheck/bpelcheck/internal/view/export"
 )
@@ -28,9 +31,7 @@ var cases = flag.Int("cases", 8, "how many generated processes Spin is asked abo
 // spin returns Spin's verdict on each formula of a model, in order.
 func spin(t *testing.T, job *export.Job) (verdicts []engine.Verdict) {
 	for _, program := range []string{"spin", "gcc"} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skip(err)
-		}
+		installed.Program(t, program)
 	}
 	result, err := export.Promela(t.Context(), job)
 	require.NoError(t, err)
@@ -75,7 +76,7 @@ func agreesWithSpin(t *testing.T, job *export.Job, about string) (violated int) 
 func TestSpinAgreesOnTheExamples(t *testing.T) {
 	for dir, violations := range map[string]int{"purchase/purchase.bpel": 0, "purchase/faulty.bpel": 1, "bookshop/sound": 0, "bookshop/deadlock": 1, "loan/loan.bpel": 1} {
 		path := filepath.Join("../../../examples", dir)
-		paths, opts := []string{path}, session.Options{Rules: []session.RulesFile{{Path: filepath.Join(path, "../rules.yaml")}}}
+		paths, opts := []string{path}, session.Options{Rules: []rules.Source{{Path: filepath.Join(path, "../rules.yaml")}}}
 		opts.Compose = filepath.Ext(path) == ""
 		if opts.Compose {
 			paths = append(paths, filepath.Join(path, "../common"))
@@ -96,13 +97,13 @@ func generated(t *testing.T, seed *uint64) (job *export.Job, random *rand.Rand, 
 		if err != nil {
 			continue
 		}
-		if _, err := engine.CountStates(t.Context(), p.Model(), config); err != nil {
+		if _, err := engine.CountStates(t.Context(), system.ModelOf(p), config); err != nil {
 			continue
 		}
 		config.Limits.MaxStates = 0
-		if modeltest.Builtins(t, p.Model(), config)["builtin/can-finish"].Verdict == engine.Holds {
+		if modeltest.Builtins(t, system.ModelOf(p), config)["builtin/can-finish"].Verdict == engine.Holds {
 			*seed++
-			return &export.Job{Model: p.Model(), Config: config}, random, xml, selectors
+			return &export.Job{Model: system.ModelOf(p), Config: config}, random, xml, selectors
 		}
 	}
 }

@@ -31,7 +31,7 @@ const defaultMaxStates = 200_000
 func (p *part) build(ctx context.Context, model system.Model) (*machine, error) {
 	slices.Sort(p.opts.Watch)
 	p.opts.Watch = slices.Compact(p.opts.Watch)
-	sys, err := model.System(context.TODO(), p.opts)
+	sys, err := model.System(ctx, p.opts)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/bpelcheck/bpelcheck/internal/session"
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 )
 
@@ -133,7 +133,7 @@ type Stale struct {
 }
 
 // JSON writes the report for programs.
-func JSON(w io.Writer, r *session.Report, _ Options) error { return writeJSON(w, NewDocument(r)) }
+func JSON(w io.Writer, r *result.Report, _ Options) error { return writeJSON(w, NewDocument(r)) }
 
 func writeJSON(w io.Writer, value any) error {
 	enc := json.NewEncoder(w)
@@ -143,11 +143,11 @@ func writeJSON(w io.Writer, value any) error {
 }
 
 // NewDocument returns the report as plain data.
-func NewDocument(r *session.Report) *Document {
+func NewDocument(r *result.Report) *Document {
 	return &Document{
 		Version: 1, RulesFiles: each(r.RulesFiles, slashed), Processes: each(r.Processes, newProcess),
 		Errors: each(r.Errors, newDiagnostic), Warnings: each(r.Warnings, newDiagnostic),
-		Stale: each(r.Stale, func(s session.Stale) Stale { return Stale(s) }), Interrupted: r.Interrupted, ExitStatus: r.ExitStatus(),
+		Stale: each(r.Stale, func(s result.Stale) Stale { return Stale(s) }), Interrupted: r.Interrupted, ExitStatus: r.ExitStatus(),
 	}
 }
 
@@ -164,9 +164,9 @@ func newDiagnostic(d source.Diagnostic) Diagnostic {
 	return Diagnostic{slashed(d.File), d.Line, d.Column, d.Message, d.Code}
 }
 
-func newLocation(l session.Location) Location { return Location{slashed(l.File), l.Line} }
+func newLocation(l result.Location) Location { return Location{slashed(l.File), l.Line} }
 
-func newProcess(p *session.Process) Process {
+func newProcess(p *result.Process) Process {
 	warnings := append([]string{}, p.Warnings...)
 	for _, r := range p.Results {
 		warnings = append(warnings, r.Warnings...)
@@ -174,7 +174,7 @@ func newProcess(p *session.Process) Process {
 	return Process{slashed(p.File), p.Name, slices.Compact(warnings), p.Info.Wiring, p.LTSStates, each(p.Results, newResult)}
 }
 
-func newResult(r *session.Result) Result {
+func newResult(r *result.Result) Result {
 	return Result{
 		Rule: r.Rule, Description: r.Description, English: r.English, Severity: string(r.Severity), Verdict: string(r.Verdict),
 		Message: r.Message, Locations: each(r.Locations, newLocation), Findings: each(r.Findings, newFinding),
@@ -184,7 +184,7 @@ func newResult(r *session.Result) Result {
 	}
 }
 
-func newFinding(f *session.Finding) Finding {
+func newFinding(f *result.Finding) Finding {
 	at := newLocation(f.Location)
 	finding := Finding{File: at.File, Line: at.Line, Location: at, Message: f.Message, Severity: string(f.Severity), Fingerprint: f.Fingerprint}
 	if f.Activity != nil {
@@ -197,7 +197,7 @@ func newFinding(f *session.Finding) Finding {
 }
 
 // newRun puts a step that has no place of its own, such as the end, where the run was last.
-func newRun(r *session.Run, at session.Location) *Run {
+func newRun(r *result.Run, at result.Location) *Run {
 	if r == nil {
 		return nil
 	}
@@ -229,7 +229,7 @@ func newRun(r *session.Run, at session.Location) *Run {
 }
 
 // Outcome says in a word how a run ends.
-func Outcome(r *session.Run) string {
+func Outcome(r *result.Run) string {
 	if r.Partial {
 		return "partial"
 	}

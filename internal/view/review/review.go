@@ -13,6 +13,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpelcheck/bpelcheck/internal/lang"
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/search/diff"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
@@ -28,7 +31,7 @@ type Review struct {
 	// Others are the changed files that are no process, but can affect one.
 	Others []string
 	// Problems are the reports of the inputs that could not be used.
-	Problems []*session.Report
+	Problems []*result.Report
 
 	folders bool
 	opts    session.Options
@@ -38,13 +41,13 @@ type Review struct {
 type Pair struct {
 	Paths [2]string
 	*diff.Result
-	subjects [2]*session.Subject
+	subjects [2]*rules.Subject
 }
 
 // Paths compares two files, two folders process by process, or with
 // opts.Compose two compositions. opts.Timeout applies to each pair.
 func Paths(ctx context.Context, paths [2]string, opts session.Options) (*Review, error) {
-	r := &Review{opts: opts, folders: isFolder(paths[0]) && isFolder(paths[1]) && !opts.Compose}
+	r := &Review{opts: opts, folders: source.IsFolder(paths[0]) && source.IsFolder(paths[1]) && !opts.Compose}
 	if !r.folders {
 		return r, r.compare(ctx, paths)
 	}
@@ -60,7 +63,7 @@ func Paths(ctx context.Context, paths [2]string, opts session.Options) (*Review,
 		}
 	}
 	if len(processes[0])+len(processes[1]) == 0 {
-		return nil, fmt.Errorf("no process found in %s or %s; folders are searched for %s", paths[0], paths[1], strings.Join(discover.Extensions, " "))
+		return nil, fmt.Errorf("no process found in %s or %s; folders are searched for %s", paths[0], paths[1], strings.Join(lang.Extensions(), " "))
 	}
 	for _, files := range match(others) {
 		if !identical(files) {
@@ -94,10 +97,10 @@ func (r *Review) compare(ctx context.Context, paths [2]string) error {
 		case ctx.Err() != nil:
 			p.Result, r.Pairs = &diff.Result{Verdict: diff.Undecided, Doubt: "the comparison was interrupted"}, append(r.Pairs, p)
 			return nil //nolint:nilerr // the result says so
-		case report.ExitStatus() != session.ExitClean && r.folders && identical(paths):
+		case report.ExitStatus() != result.ExitClean && r.folders && identical(paths):
 			r.Unchanged++
 			return nil
-		case report.ExitStatus() != session.ExitClean:
+		case report.ExitStatus() != result.ExitClean:
 			r.Problems = append(r.Problems, report)
 			return nil
 		case len(subjects) != 1:
@@ -130,18 +133,13 @@ func (r *Review) ExitStatus() int {
 	}
 	switch {
 	case len(r.Problems) > 0:
-		return session.ExitUnusable
+		return result.ExitUnusable
 	case has(diff.Different):
-		return session.ExitViolated
+		return result.ExitViolated
 	case has(diff.Undecided) || len(r.Others) > 0:
-		return session.ExitUndecided
+		return result.ExitUndecided
 	}
-	return session.ExitClean
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+	return result.ExitClean
 }
 
 func identical(files [2]string) bool {
@@ -156,7 +154,7 @@ var companions = strings.Fields(`.sbpel .bpelex .wsdl .xsd .xsl .xslt .xq .xqy .
 
 // list returns the processes of a folder and their companions, by their paths within it.
 func list(folder string, excludes discover.Excludes) (processes, others map[string]string, err error) {
-	files, failures := discover.Files([]string{folder}, excludes)
+	files, failures := lang.Files([]string{folder}, excludes)
 	if len(failures) > 0 {
 		return nil, nil, fmt.Errorf("%s: %w", failures[0].Path, failures[0].Err)
 	}

@@ -1,4 +1,4 @@
-package session
+package gate
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -13,34 +15,18 @@ import (
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
-// withWays returns a violated answer with the ways to each finding, which only
-// a baseline needs. A limit that hides some of them becomes that of the answer.
-func (c *session) withWays(ctx context.Context, s *Subject, b *Binding, answer *engine.Result) (*engine.Result, error) {
-	ctx, config, cancel := c.limit(ctx, b.Config, s.File, b.Rule.Name)
-	defer cancel()
-	traced, err := promptly(ctx, s.File, func() (*engine.Result, error) {
-		traced := *answer
-		traced.Findings = slices.Clone(answer.Findings)
-		if b.Query == nil {
-			return &traced, engine.AddWays(ctx, s.Model, b.Pattern, config, traced.Findings)
-		}
-		config.Faults, config.Witness = config.Faults.OrExpected(), false
-		search := &formulaSearch{ctx, s.Model, config, b.Rule.Given.Value, b.Query.Atoms}
-		var err error
-		traced.Findings[0].Ways, err = search.ways(b.Query.Formula)
-		return &traced, err
-	})
-	switch {
-	case graph.IsLimit(err):
-		answer.Limit = err.Error()
-	case err != nil:
-		return nil, err
-	case traced.Verdict == Undecided:
-		answer.Limit = traced.Limit
-	default:
-		return traced, nil
+// WithWays returns a copy of a violated answer that has the ways to each finding.
+func WithWays(ctx context.Context, s *rules.Subject, b *rules.Binding, config engine.Config, answer *engine.Result) (*engine.Result, error) {
+	traced := *answer
+	traced.Findings = slices.Clone(answer.Findings)
+	if b.Query == nil {
+		return &traced, engine.AddWays(ctx, s.Model, b.Pattern, config, traced.Findings)
 	}
-	return answer, nil
+	config.Faults, config.Witness = config.Faults.OrExpected(), false
+	search := &formulaSearch{ctx, s.Model, config, b.Rule.Given.Value, b.Query.Atoms}
+	var err error
+	traced.Findings[0].Ways, err = search.ways(b.Query.Formula)
+	return &traced, err
 }
 
 // A formulaSearch finds the ways in which a CTL formula is false.
@@ -74,9 +60,9 @@ func (s *formulaSearch) ways(f *ctl.Formula) (all []engine.Way, err error) {
 func (s *formulaSearch) check(f *ctl.Formula, atoms map[*ctl.Formula]*ctl.Atom) ([]engine.Way, error) {
 	answer, err := ctl.Check(s.ctx, s.model, &ctl.Query{Formula: f, Atoms: atoms}, s.config, s.given)
 	switch {
-	case err != nil || answer.Verdict == Holds:
+	case err != nil || answer.Verdict == result.Holds:
 		return nil, err
-	case answer.Verdict == Undecided:
+	case answer.Verdict == result.Undecided:
 		return nil, &graph.LimitError{Reason: answer.Limit}
 	}
 	return []engine.Way{{Trace: answer.Findings[0].Trace}}, nil

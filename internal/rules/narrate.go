@@ -1,4 +1,4 @@
-package session
+package rules
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/rules/monitor"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -14,19 +15,37 @@ import (
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
+// A result shows runs for this many findings, and past the first only while
+// they stay within so many steps, which keeps a report linear in its input.
+const (
+	MaxRuns     = 10
+	MaxRunSteps = 5000
+)
+
+// Describe words a finding of a built-in check and, if withRun is set, its run.
+func (s *Subject) Describe(f *engine.Finding, withRun bool) (string, *result.Run) {
+	message := AsSentence(f.Message)
+	if !withRun || f.Trace == nil {
+		return message, nil
+	}
+	run := s.Narrate(f.Trace)
+	remarkOnDecisive(run, message)
+	return message, run
+}
+
 // Narrate puts a trace into words, with no rule in mind.
-func (s *Subject) Narrate(t *engine.Trace) *Run { return narrate(s.Model.Info(), t, nil) }
+func (s *Subject) Narrate(t *engine.Trace) *result.Run { return narrate(s.Model.Info(), t, nil) }
 
 // narrate leaves out the silent steps. Unless it is nil, m follows the run.
-func narrate(info *system.Info, t *engine.Trace, m *monitor.Monitor) *Run {
-	run := &Run{Outcome: t.Outcome, Partial: t.Partial, Decisive: -1, Loop: -1, Assumed: t.Assumed}
+func narrate(info *system.Info, t *engine.Trace, m *monitor.Monitor) *result.Run {
+	run := &result.Run{Outcome: t.Outcome, Partial: t.Partial, Decisive: -1, Loop: -1, Assumed: t.Assumed}
 	values := slices.Clone(t.Values)
 	slices.SortStableFunc(values, func(a, b system.Value) int { return a.Step - b.Step })
 	var waiting []string
 	if m != nil {
 		waiting = m.Waiting()
 	}
-	add := func(step Step, letter int, request bool) {
+	add := func(step result.Step, letter int, request bool) {
 		if m != nil {
 			effect := m.Step(letter, request)
 			step.Matches, step.Remark = effect.Matches, effect.Remark
@@ -63,14 +82,16 @@ func narrate(info *system.Info, t *engine.Trace, m *monitor.Monitor) *Run {
 	return run
 }
 
-func newStep(s *system.Step) Step {
-	return Step{Event: s.Event(), Activity: s.At, Step: s, Text: describe(s)}
+func newStep(s *system.Step) result.Step {
+	return result.Step{Event: s.Event(), Activity: s.At, Step: s, Text: describe(s)}
 }
 
-func endStep(o system.Outcome) Step { return Step{Event: "end:" + o.String(), Text: describeEnd(o)} }
+func endStep(o system.Outcome) result.Step {
+	return result.Step{Event: "end:" + o.String(), Text: describeEnd(o)}
+}
 
-// decide gives the decisive step its remark.
-func decide(r *Run, message string) {
+// remarkOnDecisive gives the decisive step its remark.
+func remarkOnDecisive(r *result.Run, message string) {
 	if r.Decisive >= 0 {
 		r.Steps[r.Decisive].Remark = strings.TrimSuffix(message, ".")
 	}
@@ -101,9 +122,9 @@ func (b *Binding) watch(expr *propols.Expr, steps []system.StepID) *monitor.Moni
 	})
 }
 
-// tell words a finding of a user's rule.
-func (b *Binding) tell(f *engine.Finding, withRun bool) (string, *Run) {
-	message := sentence(cmp.Or(f.Message, "the formula is false at the start of the process"))
+// Describe words a finding of a user's rule.
+func (b *Binding) Describe(f *engine.Finding, withRun bool) (string, *result.Run) {
+	message := AsSentence(cmp.Or(f.Message, "the formula is false at the start of the process"))
 	var m *monitor.Monitor
 	if b.Pattern != nil {
 		expr := b.Rule.Expr
@@ -111,7 +132,7 @@ func (b *Binding) tell(f *engine.Finding, withRun bool) (string, *Run) {
 		if f.Pattern != nil {
 			expr, message = &propols.Expr{Pattern: b.brokenHalf(f)}, "A run breaks “"+f.Pattern.String()+"” here."
 		}
-		if f.Trace != nil && (withRun || len(f.Trace.Steps) <= maxRunSteps/maxRuns && f.Pattern != nil) {
+		if f.Trace != nil && (withRun || len(f.Trace.Steps) <= MaxRunSteps/MaxRuns && f.Pattern != nil) {
 			m = b.watch(expr, f.Trace.Steps)
 		}
 	}
@@ -120,12 +141,12 @@ func (b *Binding) tell(f *engine.Finding, withRun bool) (string, *Run) {
 	}
 	run := narrate(b.info, f.Trace, m)
 	if m != nil && !m.Value() {
-		message = sentence(m.Why())
+		message = AsSentence(m.Why())
 	}
 	if run.Outcome == system.Endless && !run.Partial {
 		message += " The run is caught in a loop that it can never leave."
 	}
-	decide(run, message)
+	remarkOnDecisive(run, message)
 	if !withRun {
 		return message, nil
 	}
@@ -146,7 +167,7 @@ func (b *Binding) brokenHalf(f *engine.Finding) *propols.Pattern {
 	return &p
 }
 
-func (b *Binding) witness(t *engine.Trace) *Run {
+func (b *Binding) witness(t *engine.Trace) *result.Run {
 	var m *monitor.Monitor
 	if b.Pattern != nil {
 		m = b.watch(b.Rule.Expr, t.Steps)
@@ -158,9 +179,9 @@ func (b *Binding) witness(t *engine.Trace) *Run {
 
 var openers = strings.Fields("a after an before both each either every in it no none the this what whenever")
 
-// sentence ends a text with a full stop, and gives it a capital if it starts
+// AsSentence ends a text with a full stop, and gives it a capital if it starts
 // with a word that is no name.
-func sentence(text string) string {
+func AsSentence(text string) string {
 	if first, _, _ := strings.Cut(text, " "); slices.Contains(openers, first) {
 		r, size := utf8.DecodeRuneInString(text)
 		text = string(unicode.ToUpper(r)) + text[size:]

@@ -1,4 +1,4 @@
-package session
+package rules
 
 import (
 	"context"
@@ -6,8 +6,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/rules/monitor"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -16,7 +18,7 @@ type Move int
 
 // A Walk is the beginning of a run that somebody chooses step by step.
 type Walk struct {
-	Run *Run
+	Run *result.Run
 	// Choices are the ways to go on. There are none once the run has ended.
 	Choices []Choice
 	// Incomplete is set if a bound or a limit may have hidden some choices.
@@ -28,7 +30,7 @@ type Walk struct {
 // A Choice is a possible next step.
 type Choice struct {
 	Move Move
-	Step Step
+	Step result.Step
 }
 
 // A Standing says how a rule is doing.
@@ -44,17 +46,17 @@ type Standing struct {
 var ErrNoSuchRun = errors.New("the process has no run that starts with these steps")
 
 // maxPossible is how many states a walk keeps open at once. They differ in
-// bookkeeping and in data, which the walker does not choose.
+// bookkeeping and in data, which the user does not choose.
 const maxPossible = 2000
 
 // Walk makes the moves from the start of the unreduced model.
 func (s *Subject) Walk(ctx context.Context, moves []Move) (walk *Walk, err error) {
-	defer Guard(s.File, &err)
-	sys, err := s.Model.System(context.TODO(), system.Query{Faults: s.Config.Faults.OrExpected(), Data: s.Config.Data, Bounds: s.Config.Bounds, Preserve: system.Preserve{Watch: s.watched()}})
+	defer source.Guard(s.File, &err)
+	sys, err := s.Model.System(ctx, system.Query{Faults: s.Config.Faults.OrExpected(), Data: s.Config.Data, Bounds: s.Config.Bounds, Preserve: system.Preserve{Watch: s.watched()}})
 	if err != nil {
 		return nil, err
 	}
-	w := walker{info: s.Model.Info(), state: sys.Start()}
+	w := simulator{info: s.Model.Info(), state: sys.Start()}
 	next := w.successors([]string{string(w.state.Pack(nil))})
 	trace := &engine.Trace{Run: &system.Run{Loop: -1}, Decisive: -1, Partial: true}
 	for _, move := range moves {
@@ -71,7 +73,7 @@ func (s *Subject) Walk(ctx context.Context, moves []Move) (walk *Walk, err error
 	}
 	walk = &Walk{Run: s.Narrate(trace), Incomplete: w.incomplete}
 	for _, move := range slices.Sorted(maps.Keys(next)) {
-		walk.Choices = append(walk.Choices, Choice{move, w.describe(move)})
+		walk.Choices = append(walk.Choices, Choice{Move: move, Step: w.describe(move)})
 	}
 	for _, b := range s.Rules {
 		if b.Pattern != nil {
@@ -97,7 +99,7 @@ func (s *Subject) watched() []system.StepID {
 	return slices.Compact(steps)
 }
 
-type walker struct {
+type simulator struct {
 	info       *system.Info
 	state      system.State
 	incomplete bool
@@ -105,7 +107,7 @@ type walker struct {
 
 // successors returns where each move leads from any of the packed states, after
 // any number of silent steps.
-func (w *walker) successors(from []string) map[Move][]string {
+func (w *simulator) successors(from []string) map[Move][]string {
 	next, seen := map[Move][]string{}, map[string]bool{}
 	var queue []string
 	reach := func(packed string) {
@@ -140,7 +142,7 @@ func (w *walker) successors(from []string) map[Move][]string {
 	return next
 }
 
-func (w *walker) describe(move Move) Step {
+func (w *simulator) describe(move Move) result.Step {
 	if move < 0 {
 		return endStep(system.Outcome(endLetter(0) - int(move)))
 	}
@@ -150,14 +152,14 @@ func (w *walker) describe(move Move) Step {
 func (b *Binding) standing(t *engine.Trace) Standing {
 	m := b.watch(b.Rule.Expr, t.Steps)
 	narrate(b.info, t, m)
-	state, notes := b.judgeSoFar(m, t)
+	state, notes := b.stateSoFar(m, t)
 	if state == "broken" && b.Rule.Given.Value != "" {
 		notes = append(notes, "this counts only if "+b.Rule.Given.Value)
 	}
 	return Standing{b.Rule.Name, state, notes}
 }
 
-func (b *Binding) judgeSoFar(m *monitor.Monitor, t *engine.Trace) (string, []string) {
+func (b *Binding) stateSoFar(m *monitor.Monitor, t *engine.Trace) (string, []string) {
 	unless, ended := b.Pattern.Resolve(b.Pattern.Unless), !t.Partial
 	excused := slices.ContainsFunc(t.Steps, func(id system.StepID) bool { return slices.Contains(unless.Steps, id) })
 	switch outcomes := b.Pattern.Outcomes; {

@@ -1,4 +1,4 @@
-package session
+package rules
 
 import (
 	"path"
@@ -35,27 +35,27 @@ func (r *Rule) collectMentions() {
 	for p := range r.Expr.Patterns() {
 		for i, event := range p.Events() {
 			if i == 0 && p.Kind == patterns.Absent {
-				r.mentions = append(r.mentions, r.book.mentions(event, expected)...)
+				r.mentions = append(r.mentions, r.file.mentions(event, expected)...)
 			} else {
-				r.mentions = append(r.mentions, r.book.mentions(event, required)...)
+				r.mentions = append(r.mentions, r.file.mentions(event, required)...)
 			}
 		}
 	}
 	if r.Formula != nil {
-		r.mentions = r.book.mentions(r.atoms(), required)
+		r.mentions = r.file.mentions(r.atoms(), required)
 	} else {
-		r.mentions = append(r.mentions, r.book.mentions(r.settings.Unless, required)...)
+		r.mentions = append(r.mentions, r.file.mentions(r.settings.Unless, required)...)
 	}
-	r.conditions = r.book.mentions(r.settings.AppliesIf, required)
+	r.conditions = r.file.mentions(r.settings.AppliesIf, required)
 }
 
-func (b *book) mentions(event propols.Event, n need) []*mention {
+func (f *File) mentions(event propols.Event, n need) []*mention {
 	var list []*mention
-	b.walk(event, "", map[string]bool{}, func(s propols.Selector) bool {
-		_, members := b.alias(s)
+	f.walk(event, "", map[string]bool{}, func(s propols.Selector) bool {
+		_, members := f.alias(s)
 		switch {
-		case b.mayBeAbsent(s):
-			for _, member := range b.expand(propols.Event{s}) {
+		case f.mayBeAbsent(s):
+			for _, member := range f.expand(propols.Event{s}) {
 				list = append(list, &mention{Selector: member, need: optional})
 			}
 			return false
@@ -70,35 +70,35 @@ func (b *book) mentions(event propols.Event, n need) []*mention {
 	return list
 }
 
-func (b *book) mayBeAbsent(s propols.Selector) bool {
-	return slices.ContainsFunc(b.MayBeAbsent, func(allowed propols.Selector) bool {
+func (f *File) mayBeAbsent(s propols.Selector) bool {
+	return slices.ContainsFunc(f.MayBeAbsent, func(allowed propols.Selector) bool {
 		return (allowed.Kind == s.Kind || allowed.Kind == propols.Bare || s.Kind == propols.Bare) && names.Glob(names.Fold(allowed.Name), names.Fold(s.Name))
 	})
 }
 
-// sightings record which entries of applies-to, and which rules, have met a
-// process. They are safe for concurrent use.
-type sightings struct {
+// A usage records which entries of applies-to, and which rules, have met a
+// process. It is safe for concurrent use.
+type usage struct {
 	entries sync.Map // of *propols.Text
 	rules   sync.Map // of *Rule
 }
 
 // applies reports whether the entries of an applies-to cover one of the members.
-func (seen *sightings) applies(b *book, entries []propols.Text, members []member) bool {
-	members = slices.DeleteFunc(slices.Clone(members), func(m member) bool { return !b.governs(m.file) })
+func (u *usage) applies(f *File, entries []propols.Text, members []Member) bool {
+	members = slices.DeleteFunc(slices.Clone(members), func(m Member) bool { return !f.Governs(m.File) })
 	covered := len(entries) == 0 && len(members) > 0
 	for i := range entries {
-		if slices.ContainsFunc(members, func(m member) bool { return b.covers(entries[i].Value, m) }) {
-			seen.entries.Store(&entries[i], true)
+		if slices.ContainsFunc(members, func(m Member) bool { return f.Covers(entries[i].Value, m) }) {
+			u.entries.Store(&entries[i], true)
 			covered = true
 		}
 	}
 	return covered
 }
 
-// covers reports whether a glob matches the member's name, or its path from the rules file.
-func (b *book) covers(glob string, m member) bool {
-	if m.name != "" && !strings.Contains(glob, "/") && names.Glob(glob, m.name) {
+// Covers reports whether a glob matches the member's name, or its path from the rules file.
+func (f *File) Covers(glob string, m Member) bool {
+	if m.Name != "" && !strings.Contains(glob, "/") && names.Glob(glob, m.Name) {
 		return true
 	}
 	glob = path.Clean(filepath.ToSlash(glob))
@@ -106,18 +106,18 @@ func (b *book) covers(glob string, m member) bool {
 	case glob == ".":
 		glob = "**"
 	case filepath.IsAbs(glob):
-		return discover.Matches(glob, filepath.ToSlash(discover.Real(m.file)))
+		return discover.Matches(glob, filepath.ToSlash(discover.Real(m.File)))
 	}
-	return discover.Matches(glob, discover.Relative(b.folder, m.file)) ||
-		discover.Matches(glob, discover.Relative(discover.Real(b.folder), discover.Real(m.file)))
+	return discover.Matches(glob, discover.Relative(f.Folder, m.File)) ||
+		discover.Matches(glob, discover.Relative(discover.Real(f.Folder), discover.Real(m.File)))
 }
 
-// look notes which of the rule's names the subject has, and reports whether the rule applies to it.
-func (seen *sightings) look(r *Rule, s *Subject) bool {
-	if !seen.applies(r.book, r.settings.AppliesTo, s.members) {
+// observe notes which of the rule's names the subject has, and reports whether the rule applies to it.
+func (u *usage) observe(r *Rule, s *Subject) bool {
+	if !u.applies(r.file, r.settings.AppliesTo, s.Members) {
 		return false
 	}
-	resolver := s.resolver(r.book)
+	resolver := s.resolver(r.file)
 	has := func(list []*mention) (some bool) {
 		for _, m := range list {
 			if resolver.find(m.Selector).Written {
@@ -131,31 +131,31 @@ func (seen *sightings) look(r *Rule, s *Subject) bool {
 	if !has(r.conditions) && r.settings.AppliesIf != nil {
 		return false
 	}
-	seen.rules.Store(r, true)
+	u.rules.Store(r, true)
 	return true
 }
 
 // missing lists the names that the rule needs at least so much and that have
 // not been found. Those of a rule that applies nowhere cannot be judged.
-func (seen *sightings) missing(r *Rule, least need) []*mention {
+func (u *usage) missing(r *Rule, least need) []*mention {
 	list := slices.Clone(r.conditions)
-	if _, applied := seen.rules.Load(r); applied {
+	if _, applied := u.rules.Load(r); applied {
 		list = append(list, r.mentions...)
-	} else if !seen.reaches(r.settings.AppliesTo) {
+	} else if !u.reaches(r.settings.AppliesTo) {
 		return nil
 	}
 	return slices.DeleteFunc(list, func(m *mention) bool { return m.need < least || m.found.Load() })
 }
 
 // reaches reports whether an applies-to has covered any process.
-func (seen *sightings) reaches(entries []propols.Text) bool {
-	return len(entries) == 0 || len(seen.unmatched(entries)) < len(entries)
+func (u *usage) reaches(entries []propols.Text) bool {
+	return len(entries) == 0 || len(u.unmatched(entries)) < len(entries)
 }
 
-func (seen *sightings) unmatched(entries []propols.Text) []*propols.Text {
+func (u *usage) unmatched(entries []propols.Text) []*propols.Text {
 	var list []*propols.Text
 	for i := range entries {
-		if _, ok := seen.entries.Load(&entries[i]); !ok {
+		if _, ok := u.entries.Load(&entries[i]); !ok {
 			list = append(list, &entries[i])
 		}
 	}

@@ -1,15 +1,16 @@
-package session
+package rules
 
 import (
 	"strings"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
 // An Explanation says what a rule means, apart from any process.
 type Explanation struct {
 	Name, Description string
-	Severity          Severity
+	Severity          result.Severity
 	Sentence, English string
 	// Notes say what its aliases stand for, and to which processes it applies.
 	Notes []string
@@ -57,8 +58,8 @@ func (r *Rule) aliasNotes() []string {
 	said := map[string]bool{}
 	for p := range r.Expr.Patterns() {
 		for _, event := range p.Events() {
-			r.book.walk(event, "", map[string]bool{}, func(s propols.Selector) bool {
-				if _, members := r.book.alias(s); members != nil && !said[s.Name] {
+			r.file.walk(event, "", map[string]bool{}, func(s propols.Selector) bool {
+				if _, members := r.file.alias(s); members != nil && !said[s.Name] {
 					said[s.Name] = true
 					notes = append(notes, s.String()+" stands for "+members.String()+".")
 				}

@@ -1,4 +1,4 @@
-package session
+package rules
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/rules/names"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -18,109 +19,89 @@ import (
 // maxSuggestions is for how many unknown names every known one is compared.
 const maxSuggestions = 25
 
-// checkSpelling reports the names and the entries of applies-to that match
-// nothing, neither in the files that were checked nor in their neighbours.
-func (c *session) checkSpelling(ctx context.Context, checked []string, infos []*system.Info) {
-	for _, b := range c.books {
-		known, idle := slices.DeleteFunc(slices.Clone(infos), func(info *system.Info) bool { return !c.opts.Compose && !b.governs(info.File) }), c.idle(b)
-		if c.hasDoubts(b) {
-			known = append(known, c.askNeighbours(ctx, b, checked)...)
+// CheckSpelling reports the names and the entries of applies-to that match
+// nothing, neither in the files that were checked nor in their neighbours,
+// which are asked for only if something is still unmatched.
+func (set *Set) CheckSpelling(ctx context.Context, infos []*system.Info, report *result.Report, neighbours func(*File) []*system.Info) {
+	for _, f := range set.Files {
+		known := slices.DeleteFunc(slices.Clone(infos), func(info *system.Info) bool { return !set.opts.Compose && !f.Governs(info.File) })
+		idle := set.idle(f)
+		if set.HasUnmatched(f) {
+			known = append(known, neighbours(f)...)
 		}
 		if ctx.Err() != nil {
 			return
 		}
-		s := speller{session: c, book: b, infos: known, said: map[propols.Selector]bool{}}
+		s := speller{Set: set, report: report, file: f, infos: known, said: map[propols.Selector]bool{}}
 		s.entries()
-		for _, r := range b.rules {
+		for _, r := range f.rules {
 			s.rule(r)
 		}
-		if len(idle) > 0 && len(c.report.Errors) == 0 {
+		if len(idle) > 0 && len(report.Errors) == 0 {
 			s.warnOfIdle(idle)
 		}
 	}
 }
 
 // idle lists the rules that apply to none of the processes seen so far.
-func (c *session) idle(b *book) []*Rule {
-	return slices.DeleteFunc(slices.Clone(b.rules), func(r *Rule) bool {
-		_, applied := c.seen.rules.Load(r)
+func (set *Set) idle(f *File) []*Rule {
+	return slices.DeleteFunc(slices.Clone(f.rules), func(r *Rule) bool {
+		_, applied := set.usage.rules.Load(r)
 		return applied
 	})
 }
 
 // unknown lists the names that a rule needs at least so much and lacks.
-func (c *session) unknown(r *Rule, least need) []*mention {
-	if c.opts.AllowUnknownEvents {
+func (set *Set) unknown(r *Rule, least need) []*mention {
+	if set.opts.AllowUnknownEvents {
 		return nil
 	}
-	return c.seen.missing(r, least)
+	return set.usage.missing(r, least)
 }
 
 // unmatched lists the entries of applies-to that have covered no process.
-func (c *session) unmatched(b *book) []*propols.Text {
-	list := c.seen.unmatched(b.AppliesTo)
-	for _, r := range b.rules {
-		list = append(list, c.seen.unmatched(r.AppliesTo)...)
+func (set *Set) unmatched(f *File) []*propols.Text {
+	list := set.usage.unmatched(f.AppliesTo)
+	for _, r := range f.rules {
+		list = append(list, set.usage.unmatched(r.AppliesTo)...)
 	}
 	return list
 }
 
-func (c *session) hasDoubts(b *book) bool {
-	return len(c.unmatched(b)) > 0 || slices.ContainsFunc(b.rules, func(r *Rule) bool { return len(c.unknown(r, expected)) > 0 })
+// NoteProcess records which entries of applies-to cover a process that is not checked.
+func (set *Set) NoteProcess(f *File, m Member) {
+	set.usage.applies(f, f.AppliesTo, []Member{m})
+	for _, r := range f.rules {
+		set.usage.applies(f, r.AppliesTo, []Member{m})
+	}
 }
 
-// askNeighbours reads the other processes under the rules file's folder, until
-// no doubt is left. One that cannot be read is not being checked, so it is no error.
-// Neither an excluded file nor a copy of a checked process is asked: it may be
-// stale, and have a name that the real process has lost.
-func (c *session) askNeighbours(ctx context.Context, b *book, checked []string) []*system.Info {
-	done, originals := map[string]bool{}, map[member]bool{}
-	for _, file := range checked {
-		done[discover.Real(file)] = true
+// NoteNames records which names a process has that is not checked, and reports
+// whether any rule of the file applies to it.
+func (set *Set) NoteNames(f *File, s *Subject) (applies bool) {
+	set.NoteProcess(f, s.Members[0])
+	for _, r := range f.rules {
+		applies = set.usage.observe(r, s) || applies
 	}
-	for _, info := range c.infos() {
-		originals[member{filepath.Base(info.File), info.Name}] = true
-	}
-	files, _ := discover.Files(c.neighbourhood(b), nil)
-	files = slices.DeleteFunc(files, func(file string) bool { return c.isOutside(file) || done[discover.Real(file)] })
-	meet := func(m member) {
-		c.seen.applies(b, b.AppliesTo, []member{m})
-		for _, r := range b.rules {
-			c.seen.applies(b, r.AppliesTo, []member{m})
-		}
-	}
-	for _, file := range files {
-		meet(member{file: file})
-	}
-	files = slices.DeleteFunc(files, func(file string) bool { return c.isExcluded(file) || c.exclude.Covers(b.folder, file) })
-	infos := make([]*system.Info, len(files))
-	c.each(ctx, len(files), func(i int) {
-		if !c.hasDoubts(b) {
-			return
-		}
-		if s, err := c.read(files[i]); err == nil && !originals[member{filepath.Base(files[i]), s.members[0].name}] {
-			meet(s.members[0])
-			for _, r := range b.rules {
-				if c.seen.look(r, s) {
-					infos[i] = s.Model.Info()
-				}
-			}
-		}
-	})
-	return slices.DeleteFunc(infos, func(info *system.Info) bool { return info == nil })
+	return applies
 }
 
-// neighbourhood is the rules file's folder, and those outside it that applies-to names.
-func (c *session) neighbourhood(b *book) []string {
-	folders := []string{b.folder}
-	entries := slices.Clone(b.AppliesTo)
-	for _, r := range b.rules {
+// HasUnmatched reports whether a name or an entry of applies-to has matched nothing yet.
+func (set *Set) HasUnmatched(f *File) bool {
+	return len(set.unmatched(f)) > 0 || slices.ContainsFunc(f.rules, func(r *Rule) bool { return len(set.unknown(r, expected)) > 0 })
+}
+
+// Neighbourhood is the rules file's folder, and those outside it that applies-to names.
+func (f *File) Neighbourhood() []string {
+	folders := []string{f.Folder}
+	entries := slices.Clone(f.AppliesTo)
+	for _, r := range f.rules {
 		entries = append(entries, r.AppliesTo...)
 	}
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Value, "../") {
 			base, _ := doublestar.SplitPattern(entry.Value)
-			folders = append(folders, filepath.Join(b.folder, base))
+			folders = append(folders, filepath.Join(f.Folder, base))
 		}
 	}
 	return folders
@@ -128,8 +109,9 @@ func (c *session) neighbourhood(b *book) []string {
 
 // A speller words the mistakes of one rules file.
 type speller struct {
-	*session
-	book    *book
+	*Set
+	report  *result.Report
+	file    *File
 	infos   []*system.Info
 	indexes []*names.Index
 	said    map[propols.Selector]bool
@@ -137,16 +119,16 @@ type speller struct {
 }
 
 func (s *speller) entries() {
-	for _, entry := range s.unmatched(s.book) {
+	for _, entry := range s.unmatched(s.file) {
 		guess := names.NewGuess(entry.Value)
 		for _, info := range s.infos {
-			file := discover.Relative(s.book.folder, info.File)
+			file := discover.Relative(s.file.Folder, info.File)
 			folder := filepath.ToSlash(filepath.Dir(file)) + "/**"
 			for _, candidate := range []string{info.Name, file, folder} {
 				guess.Consider(candidate, candidate)
 			}
 		}
-		s.report.AddError(s.book.Path, s.book.errorf(entry.Pos, "applies-to",
+		s.report.AddError(s.file.Path, s.file.Errorf(entry.Pos, "applies-to",
 			"applies-to: %q matches no process, by name or by its path from this file%s", entry.Value, didYouMean(guess)))
 	}
 }
@@ -159,7 +141,7 @@ func (s *speller) rule(r *Rule) {
 		advice := ""
 		if m.need == expected {
 			if meant := s.nearMiss(m.Selector); meant != "" {
-				m.need, r.disputed = required, true
+				m.need, r.Disputed = required, true
 				advice = didYouMean(&names.Guess{Best: meant}) + " If not, list it under may-be-absent:"
 			}
 		}
@@ -173,25 +155,25 @@ func (s *speller) rule(r *Rule) {
 			advice = s.advice(m.Selector)
 		}
 		if m.need == required {
-			s.report.AddError(s.book.Path, s.book.errorf(m.Pos, "unknown-event", "%s%s", text, advice))
+			s.report.AddError(s.file.Path, s.file.Errorf(m.Pos, "unknown-event", "%s%s", text, advice))
 			continue
 		}
 		text += ", so it never happens" + advice
-		s.report.Warnings = append(s.report.Warnings, *s.book.errorf(m.Pos, "unknown-event", "%s", text))
-		r.caveats = append(r.caveats, text)
+		s.report.Warnings = append(s.report.Warnings, *s.file.Errorf(m.Pos, "unknown-event", "%s", text))
+		r.Warnings = append(r.Warnings, text)
 	}
 }
 
 func (s *speller) models() []*names.Index {
 	for _, info := range s.infos[len(s.indexes):] {
-		s.indexes = append(s.indexes, names.New(info, s.book.broader))
+		s.indexes = append(s.indexes, names.New(info, s.file.broader))
 	}
 	return s.indexes
 }
 
 // nearMiss returns the alias or selector that an unknown one is a slip for, or "".
 func (s *speller) nearMiss(unknown propols.Selector) string {
-	for _, alias := range s.book.Events {
+	for _, alias := range s.file.Events {
 		stands := slices.ContainsFunc(alias.Event, func(member propols.Selector) bool { return member.Name == unknown.Name })
 		if unknown.Kind == propols.Bare && !stands && !names.IsWild(unknown) && names.IsSlip(unknown.Name, alias.Name) {
 			return alias.Name
@@ -210,7 +192,7 @@ func (s *speller) warnOfIdle(rules []*Rule) {
 	if len(rules) > 1 {
 		text = fmt.Sprintf("%d rules, the first of them %q, apply", len(rules), rules[0].Name)
 	}
-	s.report.Warnings = append(s.report.Warnings, *s.book.errorf(rules[0].Pos, "unused-rule", "%s to none of the processes that were checked", text))
+	s.report.Warnings = append(s.report.Warnings, *s.file.Errorf(rules[0].Pos, "unused-rule", "%s to none of the processes that were checked", text))
 }
 
 func quoted(s propols.Selector) string {
@@ -228,7 +210,7 @@ func (s *speller) advice(unknown propols.Selector) string {
 	guess := names.NewGuess(unknown.Name)
 	s.guesses++
 	if s.guesses <= maxSuggestions {
-		for _, alias := range s.book.Events {
+		for _, alias := range s.file.Events {
 			guess.Consider(alias.Name, alias.Name)
 		}
 		for _, index := range s.models() {

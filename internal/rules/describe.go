@@ -1,9 +1,8 @@
-package session
+package rules
 
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -92,36 +91,4 @@ func describeEnd(o system.Outcome) string {
 		system.Stuck:     "the process is stuck",
 		system.Endless:   "the process goes on for ever",
 	}[o]
-}
-
-// Sentence returns the rule as it is written.
-func (r *Rule) Sentence() string {
-	if r.Formula != nil {
-		return r.Formula.String()
-	}
-	return r.Expr.String()
-}
-
-// English says what the rule demands, and of which runs.
-func (r *Rule) English() string {
-	var text string
-	var limits []string
-	if r.Formula != nil {
-		text = "The CTL formula " + r.Formula.String() + " is true at the start of the process."
-	} else {
-		text = sentence(r.Expr.English())
-		if len(r.settings.Outcomes) > 0 {
-			limits = append(limits, "whose outcome is "+strings.Join(r.settings.Outcomes, " or "))
-		}
-		if r.settings.Unless != nil {
-			limits = append(limits, "without "+r.settings.Unless.String())
-		}
-	}
-	if r.Given.Value != "" {
-		limits = append(limits, "in which "+r.Given.Value)
-	}
-	if len(limits) > 0 {
-		text += " This concerns only runs " + strings.Join(limits, " and ") + "."
-	}
-	return text
 }

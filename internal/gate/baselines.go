@@ -1,21 +1,21 @@
-package session
+package gate
 
 import (
 	"cmp"
 	"errors"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/gate/baseline"
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 )
 
-// A known is a baseline that has been read.
-type known struct {
+// A baselineFile is a baseline that has been read.
+type baselineFile struct {
 	path    string
 	err     error
 	entries []baseline.Entry
@@ -34,23 +34,23 @@ type fingerprint struct {
 }
 
 // baseline reads a file once. It returns nil for no path.
-func (g *gate) baseline(path string) *known {
+func (g *Gate) baseline(path string) *baselineFile {
 	if path == "" {
 		return nil
 	}
 	if k := g.baselines[discover.Real(path)]; k != nil {
 		return k
 	}
-	k := readKnown(path)
-	if g.opts.WriteBaseline != "" && source.SameFile(path, g.opts.WriteBaseline) && isBlank(path) {
+	k := openBaseline(path)
+	if g.opts.WriteBaseline != "" && source.SameFile(path, g.opts.WriteBaseline) && source.IsBlank(path) {
 		k.err = nil // this check makes it
 	}
 	g.baselines[discover.Real(path)] = k
 	return k
 }
 
-func readKnown(path string) *known {
-	k := &known{path: path, index: map[fingerprint][]int{}, spell: from(filepath.Dir(path)), met: map[int][]string{}}
+func openBaseline(path string) *baselineFile {
+	k := &baselineFile{path: path, index: map[fingerprint][]int{}, spell: from(filepath.Dir(path)), met: map[int][]string{}}
 	k.entries, k.err = readBaseline(path)
 	for i, e := range k.entries {
 		old := e.Format == 1
@@ -77,23 +77,12 @@ func readBaseline(path string) ([]baseline.Entry, error) {
 	return entries, err
 }
 
-// isBlank reports whether writing to a path would replace nothing.
-func isBlank(path string) bool {
-	info, err := os.Stat(path)
-	return errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 || source.IsStream(path)
-}
-
-func isGone(path string) bool {
-	_, err := os.Stat(path)
-	return errors.Is(err, fs.ErrNotExist)
-}
-
 // accepts reports whether an entry covers a finding, whose file is spelt from
 // the root. If one does but for a new way, it notes that among the changes.
-func (k *known) accepts(r *Result, f *Finding, file string, changes map[*Finding]Change) (accepted bool) {
+func (k *baselineFile) accepts(r *result.Result, f *result.Finding, file string, changes map[*result.Finding]change) (accepted bool) {
 	// Format 1 knows no parts, numbers what has no name, and blames the request for a missing reply.
 	oldKey, newWay := f.Key, -1
-	if at := cmp.Or(request(r, f), f.Activity); at != nil {
+	if at := cmp.Or(otherName(r, f), f.Activity); at != nil {
 		oldKey = at.Key
 	}
 	for _, i := range slices.Concat(
@@ -107,14 +96,14 @@ func (k *known) accepts(r *Result, f *Finding, file string, changes map[*Finding
 		fresh := slices.IndexFunc(f.Ways, func(way string) bool { return !slices.Contains(e.Ways, way) })
 		switch {
 		case e.Mild && !f.Mild:
-			changes[f] = Change{"The baseline accepts this only as a warning.", newWay}
+			changes[f] = change{"The baseline accepts this only as a warning.", newWay}
 		case len(e.Ways) == 0:
 			accepted = true
 		case f.Ways == nil:
-			changes[f] = Change{"The baseline accepts only some ways to this, and either every way leads to it or there are too many states to tell.", newWay}
+			changes[f] = change{"The baseline accepts only some ways to this, and either every way leads to it or there are too many states to tell.", newWay}
 		case fresh >= 0:
 			newWay = fresh
-			changes[f] = Change{"The baseline accepts other ways to this, but not “" + f.Ways[fresh] + "”.", newWay}
+			changes[f] = change{"The baseline accepts other ways to this, but not “" + f.Ways[fresh] + "”.", newWay}
 		default:
 			accepted = true
 		}
@@ -122,12 +111,12 @@ func (k *known) accepts(r *Result, f *Finding, file string, changes map[*Finding
 	return accepted
 }
 
-func (k *known) resolve(path string) string {
+func (k *baselineFile) resolve(path string) string {
 	return discover.Real(filepath.Join(filepath.Dir(k.path), filepath.FromSlash(path)))
 }
 
-// close reports the baselines' errors and stale entries, and writes the new one.
-func (g *gate) close(report *Report) {
+// Close reports the baselines' errors and stale entries, and writes the new one.
+func (g *Gate) Close(report *result.Report) {
 	paths := slices.Sorted(maps.Keys(g.baselines))
 	for _, path := range paths {
 		report.AddError(g.baselines[path].path, g.baselines[path].err)
@@ -149,22 +138,22 @@ func (g *gate) close(report *Report) {
 
 // wasSought reports whether this check would have found an entry's finding, or
 // its file or rule is gone. Any other entry is neither stale nor dropped.
-func (g *gate) wasSought(k *known, e *baseline.Entry, report *Report) bool {
+func (g *Gate) wasSought(k *baselineFile, e *baseline.Entry, report *result.Report) bool {
 	file := k.resolve(e.File)
 	decided, ran := g.decided[checked{file, e.Rule}]
 	switch {
-	case !g.judged[file]:
-		return isGone(file)
-	case e.Format != 1 && e.Composed != g.opts.Compose:
+	case !g.visited[file]:
+		return source.IsMissing(file)
+	case e.Format != 1 && e.Composed != g.opts.Composed:
 		return false
-	case ran || e.RulesFile == "" || len(g.opts.Only) > 0 || len(report.Errors) > 0:
+	case ran || e.RulesFile == "" || g.opts.SomeRules || len(report.Errors) > 0:
 		return decided
 	}
-	rules := k.resolve(e.RulesFile)
-	return isGone(rules) || slices.ContainsFunc(g.books, func(b *book) bool { return discover.Real(b.Path) == rules })
+	path := k.resolve(e.RulesFile)
+	return source.IsMissing(path) || slices.ContainsFunc(g.files, func(b *rules.File) bool { return discover.Real(b.Path) == path })
 }
 
-func (g *gate) findStale(k *known, report *Report) {
+func (g *Gate) findStale(k *baselineFile, report *result.Report) {
 	for i, e := range k.entries {
 		gone, met := k.met[i]
 		if met && len(gone) == 0 || !g.wasSought(k, &e, report) {
@@ -174,20 +163,20 @@ func (g *gate) findStale(k *known, report *Report) {
 			gone = []string{""}
 		}
 		for _, way := range gone {
-			report.Stale = append(report.Stale, Stale{e.File, e.Rule, joined(e.Activity, way), e.Fingerprint})
+			report.Stale = append(report.Stale, result.Stale{File: e.File, Rule: e.Rule, Activity: joined(e.Activity, way), Fingerprint: e.Fingerprint})
 		}
 	}
 }
 
 // write renews a baseline for what has been checked. It leaves out what is
 // waived, so that a waiver can still expire.
-func (g *gate) write(path string, report *Report) error {
+func (g *Gate) write(path string, report *result.Report) error {
 	if err := source.CheckOutput(path, source.Baseline); err != nil {
 		return err
 	}
-	old := &known{path: path, spell: from(filepath.Dir(path))}
-	if !isBlank(path) {
-		old = readKnown(path)
+	old := &baselineFile{path: path, spell: from(filepath.Dir(path))}
+	if !source.IsBlank(path) {
+		old = openBaseline(path)
 		if old.err != nil {
 			return source.Errorf(path, 0, "baseline", "the file was left as it is, because it cannot be read as a baseline; name another, or delete it first")
 		}
@@ -195,7 +184,7 @@ func (g *gate) write(path string, report *Report) error {
 	entries := slices.DeleteFunc(slices.Clone(old.entries), func(e baseline.Entry) bool { return g.wasSought(old, &e, report) })
 	kept := map[string]bool{}
 	for _, e := range entries {
-		kept[e.Fingerprint] = e.Composed == g.opts.Compose
+		kept[e.Fingerprint] = e.Composed == g.opts.Composed
 	}
 	for _, p := range report.Processes {
 		for _, r := range p.Results {
@@ -206,7 +195,7 @@ func (g *gate) write(path string, report *Report) error {
 				}
 				e := baseline.Entry{
 					File: old.spell(f.Within), Rule: r.Rule, Part: f.Part, Activity: f.Key, Ways: f.Ways,
-					Mild: f.Mild, Composed: g.opts.Compose, Fingerprint: f.Fingerprint,
+					Mild: f.Mild, Composed: g.opts.Composed, Fingerprint: f.Fingerprint,
 				}
 				if r.Source.File != "" {
 					e.RulesFile = old.spell(r.Source.File)

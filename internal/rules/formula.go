@@ -1,4 +1,4 @@
-package session
+package rules
 
 import (
 	"errors"
@@ -21,7 +21,7 @@ func (r *Rule) parseFormula() error {
 	r.Formula, err = ctl.Parse(propols.Straighten(r.CTL.Value))
 	if err != nil {
 		if syntax, ok := errors.AsType[*ctl.Error](err); ok {
-			return r.book.errorf(r.inFormula(syntax.Column, 1), "ctl", "%s", syntax.Message)
+			return r.file.Errorf(r.inFormula(syntax.Column, 1), "ctl", "%s", syntax.Message)
 		}
 		return err
 	}
@@ -29,7 +29,7 @@ func (r *Rule) parseFormula() error {
 	for _, name := range r.Formula.Selectors() {
 		if _, err := propols.ParseEvent(name.Text); err != nil {
 			pos := r.inFormula(name.Column, utf8.RuneCountInString(name.Text))
-			mistakes = append(mistakes, r.book.errorf(pos, "ctl", "%s", source.Diagnostics("", err)[0].Message))
+			mistakes = append(mistakes, r.file.Errorf(pos, "ctl", "%s", source.Diagnostics("", err)[0].Message))
 		}
 	}
 	return mistakes.Err()
@@ -39,8 +39,8 @@ func (r *Rule) parseFormula() error {
 // formula if it is not spelt out on one line.
 func (r *Rule) inFormula(column, length int) propols.Pos {
 	line := r.CTL.Pos.Line
-	if line > 0 && line <= len(r.book.lines) {
-		if before, _, ok := strings.Cut(r.book.lines[line-1], r.CTL.Value); ok {
+	if line > 0 && line <= len(r.file.lines) {
+		if before, _, ok := strings.Cut(r.file.lines[line-1], r.CTL.Value); ok {
 			return propols.Pos{Line: line, Column: utf8.RuneCountInString(before) + column, Length: length}
 		}
 	}

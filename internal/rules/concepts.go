@@ -1,4 +1,4 @@
-package session
+package rules
 
 import (
 	"errors"
@@ -10,39 +10,39 @@ import (
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
-func (b *book) loadOntology(root string) error {
-	if b.Ontology.Value == "" {
+func (f *File) loadOntology(root string) error {
+	if f.Ontology.Value == "" {
 		return nil
 	}
-	path := b.resolve(b.Ontology.Value)
+	path := f.resolve(f.Ontology.Value)
 	err := confined(root, path)
 	if err == nil {
-		b.Concepts, err = propols.LoadOntology(path)
+		f.Concepts, err = propols.LoadOntology(path)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return b.errorf(b.Ontology.Pos, source.CodeUnreadable, "there is no ontology %s; its path starts from this file's folder", path)
+		return f.Errorf(f.Ontology.Pos, source.CodeUnreadable, "there is no ontology %s; its path starts from this file's folder", path)
 	}
 	return err
 }
 
 // relateConcepts notes, for each concept that a rule may be naming, the
 // narrower ones that the ontology lets it match.
-func (b *book) relateConcepts() {
-	if b.Concepts == nil {
+func (f *File) relateConcepts() {
+	if f.Concepts == nil {
 		return
 	}
-	b.broaderThan = map[string][]string{}
+	f.broaderThan = map[string][]string{}
 	done := map[string]bool{}
-	for _, r := range b.rules {
+	for _, r := range f.rules {
 		for _, m := range slices.Concat(r.mentions, r.conditions) {
 			for _, concept := range conceptsIn(m.Selector) {
 				if done[concept] {
 					continue
 				}
 				done[concept] = true
-				for _, narrower := range b.Concepts.Narrower(concept) {
+				for _, narrower := range f.Concepts.Narrower(concept) {
 					if narrower != concept {
-						b.broaderThan[narrower] = append(b.broaderThan[narrower], concept)
+						f.broaderThan[narrower] = append(f.broaderThan[narrower], concept)
 					}
 				}
 			}
@@ -60,4 +60,4 @@ func conceptsIn(s propols.Selector) []string {
 }
 
 // broader lists the concepts in the rules that also cover this one.
-func (b *book) broader(concept string) []string { return b.broaderThan[concept] }
+func (f *File) broader(concept string) []string { return f.broaderThan[concept] }

@@ -1,0 +1,175 @@
+package rules
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules/names"
+	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/source/discover"
+	"github.com/bpelcheck/bpelcheck/propols"
+)
+
+// A File is a rules file that has been read.
+type File struct {
+	*propols.File
+	// err says why it cannot be used.
+	err     error
+	finder  *finder
+	exclude discover.Excludes
+	// Folder is where its paths start from.
+	Folder  string
+	aliases map[string]propols.Event
+	lines   []string // of its text, to quote from
+	rules   []*Rule  // those that are selected and usable
+	// broaderThan is filled by relateConcepts.
+	broaderThan map[string][]string
+}
+
+func newFile(path string, finder *finder) *File {
+	return &File{File: &propols.File{Path: path}, Folder: filepath.Dir(path), finder: finder, aliases: map[string]propols.Event{}}
+}
+
+func (f *File) read(src Source, root string, checks []string) (err error) {
+	defer source.Guard(src.Path, &err)
+	if src.Text == nil {
+		if err := confined(root, src.Path); err != nil {
+			return err
+		}
+		src.Text, err = source.ReadFile(src.Path, source.MaxSize)
+		if err != nil {
+			return err
+		}
+	}
+	parsed, err := propols.Parse(src.Path, src.Text, checks...)
+	if err != nil {
+		return err
+	}
+	f.File = parsed
+	if decoded, err := source.Decode(src.Path, src.Text); err == nil { // without it, errors only lack their excerpt
+		f.lines = strings.Split(decoded.Text, "\n")
+	}
+	for _, alias := range f.Events {
+		f.aliases[alias.Name] = alias.Event
+	}
+	if err := f.readPaths(); err != nil {
+		return err
+	}
+	return f.loadOntology(root)
+}
+
+// confined refuses a file that lies outside the root, if there is one.
+func confined(root, file string) error {
+	if source.Exists(file) && !source.Within(root, file) {
+		return source.Errorf(file, 0, source.CodeUnreadable, "it lies outside the folder %s", root)
+	}
+	return nil
+}
+
+// checkSelection refuses a selected name that is no rule's.
+func checkSelection(files []*File, only []string, report *result.Report) {
+	for _, name := range only {
+		guess, found := names.NewGuess(name), false
+		for _, f := range files {
+			for _, r := range f.Rules {
+				found = found || r.Name == name
+				guess.Consider(r.Name, r.Name)
+			}
+		}
+		if !found {
+			report.AddError("", source.Errorf("", 0, "unknown-rule", "there is no rule named %q%s", name, didYouMean(guess)))
+		}
+	}
+}
+
+func didYouMean(g *names.Guess) string {
+	switch {
+	case g.Best == "":
+		return ""
+	case strings.Contains(g.Best, `"`):
+		return "; did you mean " + g.Best + "?"
+	}
+	return `; did you mean "` + g.Best + `"?`
+}
+
+// expand replaces aliases by what they stand for. A process in front of an
+// alias, as in Shop/Paid, goes in front of each of its selectors.
+func (f *File) expand(event propols.Event) propols.Event {
+	var expanded propols.Event
+	f.walk(event, "", map[string]bool{}, func(s propols.Selector) bool {
+		if _, members := f.alias(s); members == nil {
+			expanded = append(expanded, s)
+		}
+		return true
+	})
+	return expanded
+}
+
+// walk visits the selectors of an event and, where visit returns true, those of
+// an alias after it. Each alias is entered once.
+func (f *File) walk(event propols.Event, process string, seen map[string]bool, visit func(propols.Selector) bool) {
+	for _, s := range event {
+		s.Process = cmp.Or(s.Process, process)
+		within, members := f.alias(s)
+		if key := within + "/" + s.Name; visit(s) && members != nil && !seen[key] {
+			seen[key] = true
+			f.walk(members, within, seen, visit)
+		}
+	}
+}
+
+func (f *File) alias(s propols.Selector) (process string, members propols.Event) {
+	if s.Kind != propols.Bare {
+		return "", nil
+	}
+	if members, ok := f.aliases[s.Name]; ok {
+		return s.Process, members
+	}
+	process, name, _ := strings.Cut(s.Name, "/")
+	return process, f.aliases[name]
+}
+
+// Errorf returns a mistake at a place in the file.
+func (f *File) Errorf(pos propols.Pos, code, format string, args ...any) *source.Diagnostic {
+	d := source.Errorf(f.Path, pos.Line, code, format, args...)
+	d.Column, d.Length = pos.Column, pos.Length
+	if pos.Line > 0 && pos.Line <= len(f.lines) {
+		d.Source = f.lines[pos.Line-1]
+	}
+	return d
+}
+
+// Governs reports whether this is one of the rules files of a process.
+func (f *File) Governs(file string) bool { return slices.Contains(f.finder.of(file), f) }
+
+// resolve returns where a path that is written in the file leads. None stays none.
+func (f *File) resolve(path string) string {
+	path = filepath.FromSlash(path)
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(f.Folder, path)
+}
+
+func (f *File) baseline() string { return f.resolve(f.Baseline.Value) }
+
+// readPaths checks exclude: and map:.
+func (f *File) readPaths() error {
+	var mistakes source.List
+	for _, glob := range f.Exclude {
+		list, err := discover.NewExcludes([]string{glob.Value})
+		if err != nil {
+			mistakes = append(mistakes, f.Errorf(glob.Pos, "exclude", "%v", err))
+		}
+		f.exclude = append(f.exclude, list...)
+	}
+	for _, m := range f.Map {
+		if !source.IsFolder(f.resolve(m.Folder.Value)) {
+			mistakes = append(mistakes, f.Errorf(m.Folder.Pos, "map", "%q is not a folder, as seen from this file", m.Folder.Value))
+		}
+	}
+	return mistakes.Err()
+}

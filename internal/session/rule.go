@@ -1,0 +1,53 @@
+package session
+
+import (
+	"context"
+
+	"github.com/bpelcheck/bpelcheck/internal/gate"
+	"github.com/bpelcheck/bpelcheck/internal/graph"
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+)
+
+// checkRule decides one of the user's rules on one model.
+func (c *session) checkRule(ctx context.Context, s *rules.Subject, b *rules.Binding) (*result.Result, error) {
+	answer, err := c.decide(ctx, s, b)
+	if err == nil && answer.Verdict == engine.Violated && c.gate.NeedsWays(s) {
+		answer, err = c.withWays(ctx, s, b, answer)
+	}
+	if err != nil {
+		return nil, b.Rule.Blame(s, err)
+	}
+	r := b.NewResult(answer)
+	for i := range answer.Findings {
+		answer.Findings[i].Part += b.Conditions()
+	}
+	c.gate.Record(s, r, answer, b.Describe)
+	return r, nil
+}
+
+func (c *session) decide(ctx context.Context, s *rules.Subject, b *rules.Binding) (*engine.Result, error) {
+	ctx, config, cancel := c.limit(ctx, b.Config, s.File, b.Rule.Name)
+	defer cancel()
+	return promptly(ctx, s.File, func() (*engine.Result, error) { return b.Decide(ctx, s.Model, config) })
+}
+
+// withWays returns a violated answer with the ways to each finding, which only
+// a baseline needs. A limit that hides some of them becomes that of the answer.
+func (c *session) withWays(ctx context.Context, s *rules.Subject, b *rules.Binding, answer *engine.Result) (*engine.Result, error) {
+	ctx, config, cancel := c.limit(ctx, b.Config, s.File, b.Rule.Name)
+	defer cancel()
+	traced, err := promptly(ctx, s.File, func() (*engine.Result, error) { return gate.WithWays(ctx, s, b, config, answer) })
+	switch {
+	case graph.IsLimit(err):
+		answer.Limit = err.Error()
+	case err != nil:
+		return nil, err
+	case traced.Verdict == Undecided:
+		answer.Limit = traced.Limit
+	default:
+		return traced, nil
+	}
+	return answer, nil
+}

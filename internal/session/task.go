@@ -1,0 +1,140 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/bpelcheck/bpelcheck/internal/graph"
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+)
+
+// A task is one entry of the report while it is being made.
+type task struct {
+	file string
+	// subject is dropped once nothing is left to search.
+	subject *rules.Subject
+	info    *system.Info
+	err     error
+	process *result.Process
+	// refusals say which rules cannot be checked on this kind of model.
+	refusals []error
+	// results and failures have a place for each rule; failures has two more,
+	// for the built-in checks and for the count of states.
+	rules    []*rules.Rule
+	results  []*result.Result
+	failures []error
+	builtins []*result.Result
+	// waiting numbers the rules that have a name which no process had shown.
+	waiting []int
+}
+
+// start binds the rules to a model that has been read, and checks those that are ready.
+func (c *session) start(ctx context.Context, t *task) {
+	if t.err == nil {
+		t.err = c.bind(t)
+	}
+	if t.err != nil {
+		t.subject = nil
+		return
+	}
+	s := t.subject
+	t.info = s.Model.Info()
+	if !c.searching {
+		return
+	}
+	t.process = &result.Process{File: s.File, Name: t.info.Name, Info: t.info, Warnings: t.info.Warnings}
+	n := len(s.Rules)
+	t.results, t.failures = make([]*result.Result, n), make([]error, n+2)
+	var searches sync.WaitGroup
+	c.search(&searches, t, n, func() (err error) {
+		t.builtins, err = c.checkBuiltins(ctx, s)
+		return err
+	})
+	for i, b := range s.Rules {
+		t.rules = append(t.rules, b.Rule)
+		if c.rules.IsSound(b.Rule) {
+			c.searchRule(ctx, &searches, t, i)
+		} else {
+			t.waiting = append(t.waiting, i)
+		}
+	}
+	if c.opts.Reference {
+		c.search(&searches, t, n+1, func() error { return c.countStates(ctx, t) })
+	}
+	searches.Wait()
+	if len(t.waiting) == 0 {
+		t.subject = nil
+	}
+}
+
+func (c *session) bind(t *task) (err error) {
+	defer source.Guard(t.file, &err)
+	t.refusals = c.rules.Bind(t.subject)
+	return nil
+}
+
+// resume checks the rules whose names have turned up in other processes. If a
+// file could not be read they may be in that one, which must not hide these results.
+func (c *session) resume(ctx context.Context, t *task) {
+	if len(t.waiting) == 0 {
+		return
+	}
+	var searches sync.WaitGroup
+	for _, i := range t.waiting {
+		r := t.rules[i]
+		if c.rules.IsSound(r) || !r.Disputed && c.unreadable.Load() {
+			c.searchRule(ctx, &searches, t, i)
+		}
+	}
+	searches.Wait()
+	t.subject = nil
+}
+
+func (c *session) searchRule(ctx context.Context, searches *sync.WaitGroup, t *task, i int) {
+	s := t.subject
+	c.search(searches, t, i, func() (err error) {
+		t.results[i], err = c.checkRule(ctx, s, s.Rules[i])
+		return err
+	})
+}
+
+// search starts do when there is a slot for it, and keeps its error in place i.
+func (c *session) search(searches *sync.WaitGroup, t *task, i int, do func() error) {
+	c.slots <- struct{}{}
+	searches.Go(func() {
+		defer func() { <-c.slots }()
+		defer source.Guard(t.file, &t.failures[i])
+		t.failures[i] = do()
+	})
+}
+
+func (c *session) countStates(ctx context.Context, t *task) error {
+	ctx, config, cancel := c.limit(ctx, t.subject.Config, t.file, "counting states")
+	defer cancel()
+	n, err := engine.CountStates(ctx, t.subject.Model, config)
+	if err == nil {
+		t.process.LTSStates = n
+	}
+	if graph.IsLimit(err) {
+		return nil
+	}
+	return err
+}
+
+func (t *task) finish() *result.Process {
+	for i, r := range t.results {
+		if t.rules[i].Disputed {
+			t.results[i] = nil
+		} else if r != nil {
+			r.Warnings = t.rules[i].Warnings
+		}
+	}
+	results := slices.DeleteFunc(t.results, func(r *result.Result) bool { return r == nil })
+	t.process.Results = append(results, t.builtins...)
+	return t.process
+}
