@@ -75,6 +75,9 @@ func narrate(info *system.Info, t *engine.Trace, m *monitor.Monitor) *result.Run
 	}
 	if t.Outcome != system.Endless && !t.Partial {
 		add(endStep(t.Outcome), endLetter(t.Outcome), false)
+		if m != nil {
+			m.End(t.Outcome.String())
+		}
 	}
 	if t.Decisive >= len(t.Steps) {
 		run.Decisive = len(run.Steps) - 1
@@ -107,7 +110,9 @@ func (b *Binding) watch(expr *propols.Expr, steps []system.StepID) *monitor.Moni
 	for _, id := range steps {
 		occurs[id] = true
 	}
-	return monitor.New(expr, func(event propols.Event) []int {
+	rule := b.Rule.monitored()
+	rule.Expr = expr
+	return monitor.New(rule, func(event propols.Event) []int {
 		match := b.Pattern.Resolve(event)
 		var letters []int
 		for _, id := range match.Steps {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/bpel"
 	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules/monitor"
 	"github.com/bpelcheck/bpelcheck/internal/rules/sample"
 	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
 	"github.com/bpelcheck/bpelcheck/internal/source"
@@ -83,7 +84,7 @@ func (r *Rule) checkExamples() error {
 		if r.Expr == nil {
 			return r.file.Errorf(example.Pos, "example", "a CTL formula is about all runs together, so it cannot have examples")
 		}
-		switch holds, why := r.Sample().Judge(example.Steps); {
+		switch holds, why := r.Sample().Evaluate(example.Steps); {
 		case example.Holds && !holds:
 			mistakes = append(mistakes, r.file.Errorf(example.Pos, "example", "this example should keep the rule %q, but breaks it: %s", r.Name, why))
 		case !example.Holds && holds:
@@ -95,7 +96,11 @@ func (r *Rule) checkExamples() error {
 
 // Sample returns a pattern rule in the form that is judged without a process.
 func (r *Rule) Sample() sample.Rule {
-	return sample.Rule{Expr: r.Expr, Outcomes: r.settings.Outcomes, Unless: r.settings.Unless, Expand: r.file.expand}
+	return sample.Rule{Rule: r.monitored(), Expand: r.file.expand}
+}
+
+func (r *Rule) monitored() monitor.Rule {
+	return monitor.Rule{Expr: r.Expr, Outcomes: r.settings.Outcomes, Unless: r.settings.Unless}
 }
 
 // Sentence returns the rule as it is written.

@@ -152,27 +152,19 @@ func (w *simulator) describe(move Move) result.Step {
 func (b *Binding) standing(t *engine.Trace) Standing {
 	m := b.watch(b.Rule.Expr, t.Steps)
 	narrate(b.info, t, m)
-	state, notes := b.stateSoFar(m, t)
-	if state == "broken" && b.Rule.Given.Value != "" {
-		notes = append(notes, "this counts only if "+b.Rule.Given.Value)
+	state := m.State()
+	var notes []string
+	switch {
+	case m.Excused():
+		notes = []string{"the run has " + b.Pattern.Unless.String()}
+	case state == monitor.NotJudged:
+		notes = []string{"the outcome is " + t.Outcome.String()}
+	case state == monitor.Broken && b.Rule.Given.Value != "":
+		notes = []string{m.Why(), "this counts only if " + b.Rule.Given.Value}
+	case state == monitor.Broken:
+		notes = []string{m.Why()}
+	case state != monitor.Kept:
+		notes = m.Waiting()
 	}
-	return Standing{b.Rule.Name, state, notes}
-}
-
-func (b *Binding) stateSoFar(m *monitor.Monitor, t *engine.Trace) (string, []string) {
-	unless, ended := b.Pattern.Resolve(b.Pattern.Unless), !t.Partial
-	excused := slices.ContainsFunc(t.Steps, func(id system.StepID) bool { return slices.Contains(unless.Steps, id) })
-	switch outcomes := b.Pattern.Outcomes; {
-	case excused, ended && slices.Contains(unless.Ends, t.Outcome):
-		return "not judged", []string{"the run has " + b.Pattern.Unless.String()}
-	case ended && len(outcomes) > 0 && !slices.Contains(outcomes, t.Outcome):
-		return "not judged", []string{"the outcome is " + t.Outcome.String()}
-	case m.Broken(), ended && !m.Value():
-		return "broken", []string{m.Why()}
-	case ended:
-		return "kept", nil
-	case m.Value():
-		return "kept so far", m.Waiting()
-	}
-	return "waiting", m.Waiting()
+	return Standing{b.Rule.Name, string(state), notes}
 }

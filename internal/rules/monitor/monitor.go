@@ -1,6 +1,9 @@
 // Package monitor follows a rule along one run, and says in plain words what
 // each step means for it, what it still waits for, and why it ends up true or
 // false. A step costs as much as the patterns that name it.
+//
+// It is the one evaluator of rules on single runs. To read many runs, build one
+// monitor, and use [Monitor.Reset] and [Monitor.Advance], which spend nothing on words.
 package monitor
 
 import (
@@ -15,7 +18,10 @@ import (
 // A Monitor stands at one point of a run. The caller numbers the kinds of step
 // as it likes.
 type Monitor struct {
-	expr      *propols.Expr
+	rule      Rule
+	excuses   map[int]bool // the steps of Unless
+	excused   bool
+	outcome   string // empty until the run ends
 	trackers  []tracker
 	index     map[*propols.Pattern]int
 	required  map[*propols.Pattern]bool
@@ -24,14 +30,33 @@ type Monitor struct {
 	pending   []uint64      // a bit for each tracker that waits
 }
 
+// A Rule is a pattern rule with the settings that say which runs count.
+type Rule struct {
+	Expr *propols.Expr
+	// Outcomes, unless empty, are those of the runs that count.
+	Outcomes []string
+	// Unless excuses a run in which it occurs.
+	Unless propols.Event
+}
+
+// Counts reports whether the rule concerns runs with this outcome.
+func (r Rule) Counts(outcome string) bool {
+	return len(r.Outcomes) == 0 || slices.Contains(r.Outcomes, outcome)
+}
+
 // A use is an event of a pattern, numbered as in [propols.Pattern.Events].
 type use struct{ tracker, event int }
 
 // New returns a monitor at the start of a run. steps lists those that an event matches.
-func New(expr *propols.Expr, steps func(propols.Event) []int) *Monitor {
-	m := &Monitor{expr: expr, index: map[*propols.Pattern]int{}, uses: map[int][]use{}, required: map[*propols.Pattern]bool{}}
-	m.require(expr)
-	for p := range expr.Patterns() {
+func New(rule Rule, steps func(propols.Event) []int) *Monitor {
+	m := &Monitor{rule: rule, excuses: map[int]bool{}, index: map[*propols.Pattern]int{}, uses: map[int][]use{}, required: map[*propols.Pattern]bool{}}
+	if rule.Unless != nil {
+		for _, step := range steps(rule.Unless) {
+			m.excuses[step] = true
+		}
+	}
+	m.require(rule.Expr)
+	for p := range rule.Expr.Patterns() {
 		n := len(m.trackers)
 		m.index[p], m.trackers = n, append(m.trackers, newTracker(p))
 		for i, event := range p.Events() {
@@ -44,10 +69,17 @@ func New(expr *propols.Expr, steps func(propols.Event) []int) *Monitor {
 		}
 	}
 	m.pending = make([]uint64, (len(m.trackers)+63)/64)
+	m.Reset()
+	return m
+}
+
+// Reset returns to the start of a run.
+func (m *Monitor) Reset() {
+	m.excused, m.outcome = false, ""
 	for n := range m.trackers {
+		m.trackers[n].reset()
 		m.note(n)
 	}
-	return m
 }
 
 // An Effect is what one step means for the rule.
@@ -61,35 +93,47 @@ type Effect struct {
 	weight  move
 }
 
-// Step moves on by one step.
+// Step moves on by one step, and says what it means.
 func (m *Monitor) Step(step int, request bool) Effect {
 	var e Effect
+	m.read(step, request, &e)
+	return e
+}
+
+// Advance moves on by one step.
+func (m *Monitor) Advance(step int, request bool) { m.read(step, request, nil) }
+
+// End notes the outcome of the run, after its last step.
+func (m *Monitor) End(outcome string) { m.outcome = outcome }
+
+// read describes the step in e, unless that is nil.
+func (m *Monitor) read(step int, request bool, e *Effect) {
+	m.excused = m.excused || m.excuses[step]
 	uses := m.uses[step]
 	for rest := uses; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].tracker == rest[0].tracker {
 			n++
 		}
-		m.advance(rest[0].tracker, rest[:n], request, &e)
+		m.advance(rest[0].tracker, rest[:n], request, e)
 		rest = rest[n:]
 	}
 	if request {
 		for _, n := range m.universal {
 			if _, named := slices.BinarySearchFunc(uses, n, func(u use, n int) int { return u.tracker - n }); !named {
-				m.advance(n, nil, true, &e)
+				m.advance(n, nil, true, e)
 			}
 		}
 	}
-	return e
 }
 
 func (m *Monitor) advance(n int, uses []use, request bool, e *Effect) {
 	t := &m.trackers[n]
-	events := t.Events()
-	matched := make([]bool, len(events))
+	events, matched := t.events, t.matched
+	clear(matched)
 	for _, u := range uses {
 		matched[u.event] = true
-		if len(e.Matches) < maxReasons {
+		if e != nil && len(e.Matches) < maxReasons {
 			if name := events[u.event].String(); !slices.Contains(e.Matches, name) {
 				e.Matches = append(e.Matches, name)
 			}
@@ -100,11 +144,14 @@ func (m *Monitor) advance(n int, uses []use, request bool, e *Effect) {
 		P: matched[:p], Q: matched[p:q], Request: request,
 		Open: t.Open != nil && matched[q], Close: t.Close != nil && matched[len(matched)-1],
 	})
+	m.note(n)
+	if e == nil {
+		return
+	}
 	if did > e.weight {
 		e.weight, e.Remark = did, t.remark(did)
 	}
 	e.Changed = e.Changed || did != nothing || len(uses) > 0
-	m.note(n)
 }
 
 func (m *Monitor) note(n int) {
@@ -143,13 +190,44 @@ func (m *Monitor) require(e *propols.Expr) {
 	}
 }
 
-// Broken reports whether a pattern that the rule needs is false for good.
-func (m *Monitor) Broken() bool {
+// A State says how a rule is doing on the run so far.
+type State string
+
+// The states. Until the run ends, one that is broken may yet be excused.
+const (
+	KeptSoFar State = "kept so far"
+	Waiting   State = "waiting"
+	Kept      State = "kept"
+	Broken    State = "broken"
+	NotJudged State = "not judged"
+)
+
+// State returns that of the run so far.
+func (m *Monitor) State() State {
+	ended := m.outcome != ""
+	switch {
+	case m.excused, ended && !m.rule.Counts(m.outcome):
+		return NotJudged
+	case m.isFalseForGood(), ended && !m.Value():
+		return Broken
+	case ended:
+		return Kept
+	case m.Value():
+		return KeptSoFar
+	}
+	return Waiting
+}
+
+// Excused reports whether the run has had a step of Unless.
+func (m *Monitor) Excused() bool { return m.excused }
+
+// isFalseForGood reports whether a pattern that the rule needs is false for good.
+func (m *Monitor) isFalseForGood() bool {
 	return slices.ContainsFunc(m.trackers, func(t tracker) bool { return t.breach != "" && m.required[t.Pattern] })
 }
 
-// Value is whether the rule is true of a run that ends here.
-func (m *Monitor) Value() bool { return m.evaluate(m.expr, map[*propols.Expr]bool{}) }
+// Value is whether the patterns make the rule true of a run that ends here.
+func (m *Monitor) Value() bool { return m.evaluate(m.rule.Expr, map[*propols.Expr]bool{}) }
 
 // evaluate records the value of e and of all its parts.
 func (m *Monitor) evaluate(e *propols.Expr, values map[*propols.Expr]bool) bool {
@@ -179,7 +257,7 @@ func (m *Monitor) evaluate(e *propols.Expr, values map[*propols.Expr]bool) bool 
 // deciding yields patterns whose values together settle that of the rule.
 func (m *Monitor) deciding(values map[*propols.Expr]bool) iter.Seq[*tracker] {
 	return func(yield func(*tracker) bool) {
-		for todo := []*propols.Expr{m.expr}; len(todo) > 0; {
+		for todo := []*propols.Expr{m.rule.Expr}; len(todo) > 0; {
 			e := todo[len(todo)-1]
 			todo = todo[:len(todo)-1]
 			if e.Op == propols.Leaf && !yield(&m.trackers[m.index[e.Pattern]]) {

@@ -9,6 +9,9 @@ import (
 // but keeps its state in terms that can be put into words.
 type tracker struct {
 	*propols.Pattern
+	events  []propols.Event
+	matched []bool // which of the events the current step matches
+
 	inside bool // of a segment
 	over   bool // no other segment can open
 	// breach says what was wrong, once no later step can put it right.
@@ -44,7 +47,18 @@ const (
 )
 
 func newTracker(p *propols.Pattern) tracker {
-	return tracker{Pattern: p, inside: p.Scope == patterns.Globally || p.Scope == patterns.Before}
+	events := p.Events()
+	return tracker{Pattern: p, events: events, matched: make([]bool, len(events))}
+}
+
+func (t *tracker) reset() {
+	t.inside, t.over, t.breach = t.Scope == patterns.Globally || t.Scope == patterns.Before, false, ""
+	t.startSegment()
+}
+
+func (t *tracker) startSegment() {
+	clear(t.begun)
+	t.segment = segment{begun: t.begun}
 }
 
 func (t *tracker) step(r patterns.Roles) move {
@@ -54,14 +68,16 @@ func (t *tracker) step(r patterns.Roles) move {
 	case !t.inside && !r.Open:
 		return nothing
 	case !t.inside:
-		t.inside, t.segment = true, segment{}
+		t.inside = true
+		t.startSegment()
 		return opens
 	case r.Close:
-		t.breach = t.complaint()
-		if t.breach != "" {
+		if t.spoilt() || t.lacking() {
+			t.breach = t.complaint()
 			return breaks
 		}
-		t.inside, t.over, t.segment = r.Open, t.Scope == patterns.Before, segment{}
+		t.inside, t.over = r.Open, t.Scope == patterns.Before
+		t.startSegment()
 		return closes
 	}
 	spoilt := t.spoilt()

@@ -141,7 +141,7 @@ const maxReasons = 4
 // Why says why the rule is true or false of a run that ends here.
 func (m *Monitor) Why() string {
 	values := map[*propols.Expr]bool{}
-	m.evaluate(m.expr, values)
+	m.evaluate(m.rule.Expr, values)
 	var reasons []string
 	more := 0
 	for t := range m.deciding(values) {
@@ -154,7 +154,7 @@ func (m *Monitor) Why() string {
 	if more > 0 {
 		reasons = append(reasons, fmt.Sprintf("and so on for %d more parts", more))
 	}
-	return m.headline(m.expr, values) + strings.Join(reasons, "; ")
+	return m.headline(m.rule.Expr, values) + strings.Join(reasons, "; ")
 }
 
 // headline says how the operator that makes the rule false is not met.

@@ -111,7 +111,7 @@ func (a *Automaton) judged() *fsa.DFA {
 			return void
 		case step.Kind != propols.End:
 			return running
-		case rule.judges(step.Name):
+		case rule.Counts(step.Name):
 			return ended
 		}
 		return void

@@ -11,37 +11,33 @@ import (
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
-// A Rule is a pattern rule with the settings that say which runs are judged.
+// A Rule is a pattern rule with its aliases.
 type Rule struct {
-	Expr     *propols.Expr
-	Outcomes []string
-	Unless   propols.Event
+	monitor.Rule
 	// Expand replaces the aliases in an event.
 	Expand func(propols.Event) propols.Event
 }
 
-// Judge reports whether the rule is true of a run, and why. The run ends with
+// Evaluate reports whether the rule is true of a run, and why. The run ends with
 // end:completed unless it names another end. A run that is not judged keeps the rule.
-func (r Rule) Judge(run []propols.Selector) (bool, string) {
+func (r Rule) Evaluate(run []propols.Selector) (bool, string) {
 	if len(run) == 0 || r.meaning(run[len(run)-1]).Kind != propols.End {
 		run = append(slices.Clone(run), propols.Selector{Kind: propols.End, Name: "completed"})
 	}
 	w := r.newWords(run)
-	switch end := w.steps[len(run)-1].Name; {
-	case !r.judges(end):
+	m := monitor.New(r.Rule, w.matching)
+	for i, s := range w.steps {
+		m.Advance(i, isRequest(s))
+	}
+	end := w.steps[len(run)-1].Name
+	m.End(end)
+	switch {
+	case !r.Counts(end):
 		return true, "runs that end " + end + " are not judged"
-	case len(w.matching(r.Unless)) > 0:
+	case m.Excused():
 		return true, "runs with " + r.Unless.String() + " are not judged"
 	}
-	m := monitor.New(r.Expr, w.matching)
-	for i, s := range w.steps {
-		m.Step(i, isRequest(s))
-	}
-	return m.Value(), m.Why()
-}
-
-func (r Rule) judges(outcome string) bool {
-	return len(r.Outcomes) == 0 || slices.Contains(r.Outcomes, outcome)
+	return m.State() == monitor.Kept, m.Why()
 }
 
 // meaning is the step that a name stands for: for an alias, its first selector.
