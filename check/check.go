@@ -7,14 +7,16 @@ package check
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/result/document"
 	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/system"
-	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
 
 // Options say what to check. The zero value runs the built-in checks alone.
@@ -38,24 +40,7 @@ type Options struct {
 	Timeout   time.Duration
 }
 
-type (
-	// A Report has Processes with their results, Errors for the inputs that
-	// could not be used, and the ExitStatus that the command would have.
-	Report = report.Document
-	// A Process has a File, a Name and Results.
-	Process = report.Process
-	// A Result has a Rule, a Verdict ("holds", "violated" or "undecided"), a
-	// Message, Findings and perhaps a Counterexample.
-	Result = report.Result
-	// A Finding is one offending activity, with its place and Fingerprint.
-	Finding = report.Finding
-	// A Run has Steps and an Outcome.
-	Run = report.Run
-	// A Step has an Event, an Activity, a File and a Line.
-	Step = report.Step
-	// A Diagnostic is a mistake in an input, with File, Line and Message.
-	Diagnostic = report.Diagnostic
-)
+//go:generate go test -run TestReportHasTheTypesOfTheJSON -update
 
 // Paths checks files and folders. If some input cannot be used, the error says
 // why and the report still has the results of the rest. Once ctx ends, what has
@@ -81,5 +66,16 @@ func Paths(ctx context.Context, paths []string, opts Options) (*Report, error) {
 	if r.Interrupted {
 		errs = append(errs, ctx.Err())
 	}
-	return report.NewDocument(r), errors.Join(errs...)
+	report, err := publish(r)
+	return report, errors.Join(append(errs, err)...)
+}
+
+// publish reads the report back from the command's JSON, so the two cannot differ.
+func publish(r *result.Report) (*Report, error) {
+	text, err := json.Marshal(document.New(r))
+	if err != nil {
+		return nil, err
+	}
+	report := new(Report)
+	return report, json.Unmarshal(text, report)
 }

@@ -1,0 +1,123 @@
+// Code generated from internal/result/document/types.go by "go generate". DO NOT EDIT.
+
+package check
+
+// A Report is everything that a check found out.
+type Report struct {
+	Version     int          `json:"version"`
+	RulesFiles  []string     `json:"rules_files"`
+	Processes   []Process    `json:"processes"`
+	Errors      []Diagnostic `json:"errors"`
+	Warnings    []Diagnostic `json:"warnings"`
+	Stale       []Stale      `json:"stale"`
+	Interrupted bool         `json:"interrupted"`
+	// ExitStatus is that of the command.
+	ExitStatus int `json:"exit_status"`
+}
+
+// A Process is a process, diagram, net or composition with its results.
+type Process struct {
+	File     string   `json:"file"`
+	Name     string   `json:"name"`
+	Warnings []string `json:"warnings"`
+	// Wiring describes the wires of a composition.
+	Wiring    []string `json:"wiring,omitempty"`
+	LTSStates int      `json:"lts_states,omitempty"`
+	Results   []Result `json:"results"`
+}
+
+// A Result is the verdict of one rule or built-in check on one process.
+type Result struct {
+	Rule        string `json:"rule"`
+	Description string `json:"description,omitempty"`
+	English     string `json:"english"`
+	// Severity is "error", "warning" or "note".
+	Severity string `json:"severity"`
+	// Verdict is "holds", "violated" or "undecided".
+	Verdict    string     `json:"verdict"`
+	Message    string     `json:"message"`
+	Locations  []Location `json:"locations"`
+	Findings   []Finding  `json:"findings"`
+	Suppressed bool       `json:"suppressed"`
+	Vacuous    bool       `json:"vacuous"`
+	Bounded    bool       `json:"bounded"`
+	States     int        `json:"states"`
+	Faults     string     `json:"faults"`
+	// Assumes says in sentences what a result that holds rests on.
+	Assumes []string `json:"assumes"`
+	// Limit says which limit stopped the search, if one did.
+	Limit          string `json:"limit,omitempty"`
+	Counterexample *Run   `json:"counterexample,omitempty"`
+	Witness        *Run   `json:"witness,omitempty"`
+}
+
+// A Location is a line of a file.
+type Location struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// A Finding is one offending activity. File and Line repeat its Location.
+type Finding struct {
+	File        string   `json:"file"`
+	Line        int      `json:"line"`
+	Location    Location `json:"location"`
+	Activity    string   `json:"activity,omitempty"`
+	Message     string   `json:"message"`
+	Severity    string   `json:"severity"`
+	Fingerprint string   `json:"fingerprint"`
+	Suppressed  bool     `json:"suppressed"`
+	// Reason says why it is suppressed.
+	Reason string `json:"reason,omitempty"`
+}
+
+// A Run is a run of the unreduced process.
+type Run struct {
+	// Outcome is "partial" for a path that stops where its point is made.
+	Outcome    string   `json:"outcome"`
+	NeedsFault bool     `json:"needs_fault"`
+	Assumed    []string `json:"assumed"`
+	// Inputs are values from outside that lead to the run, such as "$order.amount = 12000".
+	Inputs []string `json:"inputs,omitempty"`
+	// Loop is the index of the step from which the run repeats for ever.
+	Loop  *int   `json:"loop,omitempty"`
+	Steps []Step `json:"steps"`
+}
+
+// A Step is one step of a Run.
+type Step struct {
+	Event    string `json:"event"`
+	Activity string `json:"activity"`
+	// ID is the activity's other name, such as the id of a BPMN element.
+	ID       string  `json:"id,omitempty"`
+	Process  string  `json:"process,omitempty"`
+	File     string  `json:"file"`
+	Line     int     `json:"line"`
+	Remark   string  `json:"remark,omitempty"`
+	Decisive bool    `json:"decisive,omitempty"`
+	Values   []Value `json:"values,omitempty"`
+}
+
+// A Value is what a variable or path holds from a step on.
+type Value struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+	Input bool   `json:"input"`
+}
+
+// A Diagnostic is a mistake in an input, or a warning about it.
+type Diagnostic struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column,omitempty"`
+	Message string `json:"message"`
+	Code    string `json:"code,omitempty"`
+}
+
+// A Stale is an entry of the baseline that no longer occurs.
+type Stale struct {
+	File        string `json:"file"`
+	Rule        string `json:"rule"`
+	Activity    string `json:"activity,omitempty"`
+	Fingerprint string `json:"fingerprint"`
+}
