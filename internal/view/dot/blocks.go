@@ -216,7 +216,8 @@ func (d *drawing) parallel(a *system.Activity, in []exit) []exit {
 		if d.links.into[c] {
 			from = nil
 		}
-		if ends := d.block(c, from); !d.links.from[c] {
+		ends := d.block(c, from)
+		if !d.links.from[c] {
 			out = append(out, ends...)
 		}
 	}
