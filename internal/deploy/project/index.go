@@ -55,8 +55,9 @@ func (f *Finder) holds(dir string, names ...string) bool {
 	})
 }
 
-func (f *Finder) index(file string) *index {
-	top := f.Repository(file)
+func (f *Finder) index(file string) *index { return f.indexOf(f.Repository(file)) }
+
+func (f *Finder) indexOf(top string) *index {
 	return f.indexes.get(top, func() *index {
 		x := &index{map[string][]string{}, map[string][]string{}}
 		if top != "" {
@@ -127,4 +128,25 @@ func SortByDistance[T any](f *Finder, from string, items []T, file func(T) strin
 		x, y := distances[file(a)], distances[file(b)]
 		return cmp.Or(x.up-y.up, x.down-y.down)
 	})
+}
+
+// InFolder lists the files of one folder that have an extension, in any letter case.
+func (f *Finder) InFolder(dir, extension string) []string {
+	var found []string
+	for _, name := range f.list(f.abs(dir)) {
+		if !strings.EqualFold(filepath.Ext(name), extension) {
+			continue
+		}
+		if path := f.existing(filepath.Join(dir, name)); path != "" {
+			found = append(found, path)
+		}
+	}
+	return found
+}
+
+// InProject lists the files with an extension below the nearest folder around a
+// file that has a composite.xml or a JDeveloper project, or else below its own.
+func (f *Finder) InProject(file, extension string) []string {
+	top := first(f.above(file), func(dir string) bool { return f.holds(dir, "composite.xml") || len(f.InFolder(dir, ".jpr")) > 0 })
+	return f.nearestFirst(file, f.indexOf(f.spell(cmp.Or(top, filepath.Dir(file)))).byExtension[strings.ToLower(extension)])
 }

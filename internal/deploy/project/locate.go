@@ -175,3 +175,14 @@ func (f *Finder) onServer(from string, address Address) string {
 	}
 	return ""
 }
+
+// SavedAs splits a URL into its folder and the name under which a copy of its
+// document is looked for.
+func SavedAs(location string) (prefix, name string) {
+	location, _, query := strings.Cut(location, "?")
+	prefix, name = path.Split(location)
+	if query && path.Ext(name) != ".wsdl" {
+		name += ".wsdl"
+	}
+	return prefix, name
+}

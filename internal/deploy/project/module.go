@@ -81,3 +81,22 @@ func (f *Finder) module(manifest string) *Module {
 		return m
 	})
 }
+
+// ModuleFolders lists the folder of the module that a process is in, and those
+// of the modules that it uses. Without a manifest, it is the one above "Processes".
+func (f *Finder) ModuleFolders(file string) (dirs []string) {
+	m := f.Module(file)
+	if m == nil {
+		for _, dir := range f.above(file) {
+			if filepath.Base(dir) == "Processes" {
+				dirs = append(dirs, f.spell(filepath.Dir(dir)))
+			}
+		}
+		return dirs
+	}
+	used, _ := f.Required(m)
+	for _, each := range append([]*Module{m}, used...) {
+		dirs = append(dirs, each.Folder)
+	}
+	return dirs
+}
