@@ -10,41 +10,10 @@ import (
 	"strings"
 )
 
-// Extensions are those that folders are searched for, in any letter case. A
-// .sbpel fragment is not among them: it is read through the process that calls it.
-var Extensions = slices.Concat([]string{".bpel", ".bpel.xml", ".bwp"}, diagrams, nets)
-
-var (
-	diagrams = []string{".bpmn", ".bpmn2", ".bpmn.xml", ".bpmn20.xml"}
-	nets     = []string{".pnml", ".owfn"}
-)
-
-// IsDiagram reports whether the file's extension is one of BPMN.
-func IsDiagram(file string) bool { return slices.Contains(diagrams, Extension(file)) }
-
-// IsNet reports whether the file's extension is that of a Petri net.
-func IsNet(file string) bool { return slices.Contains(nets, Extension(file)) }
-
-// Extension returns the one of Extensions that the file has, or "".
-func Extension(file string) string {
-	lower := strings.ToLower(file)
-	for _, ext := range Extensions {
-		if strings.HasSuffix(lower, ext) {
-			return ext
-		}
-	}
-	return ""
-}
-
 // A Failure is a path that could not be looked at.
 type Failure struct {
 	Path string
 	Err  error
-}
-
-// Files is [Find] for Extensions.
-func Files(paths []string, exclude Excludes) ([]string, []Failure) {
-	return Find(paths, exclude, func(file string) bool { return Extension(file) != "" })
 }
 
 // Find lists the wanted files in the order of paths, and within a folder by
