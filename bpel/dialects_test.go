@@ -16,6 +16,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/internal/testkit/modeltest"
 )
 
 // A feature is a small process with its runs of up to four listed steps.
@@ -74,8 +75,7 @@ func FuzzCheck(f *testing.F) {
 			return
 		}
 		cfg := engine.Config{Faults: system.ExpectedFaults, Data: true, Limits: graph.Limits{MaxStates: 500}}
-		_, err = engine.CheckBuiltins(t.Context(), p.Model(), p.Model().Info().Aspects, cfg)
-		require.NoError(t, err)
+		modeltest.Builtins(t, p.Model(), cfg)
 	})
 }
 

@@ -20,20 +20,25 @@ const (
 	earliestPump = 256
 )
 
-// A Layer is a state that wraps another, and is a system.Grower only for the
-// sake of that one.
+// A Layer is a state that wraps another.
 type Layer interface {
-	CanGrow() bool
+	// Grower returns what tells whether the layer grows, or nil if it cannot.
+	Grower() system.Grower
+}
+
+// GrowerOf returns nil for a state of a system that has finitely many.
+func GrowerOf(cursor system.State) system.Grower {
+	switch cursor := cursor.(type) {
+	case Layer:
+		return cursor.Grower()
+	case system.Grower:
+		return cursor
+	}
+	return nil
 }
 
 // NewGrowth watches the system of a cursor.
-func NewGrowth(cursor system.State) Growth {
-	grower, _ := cursor.(system.Grower)
-	if layer, ok := cursor.(Layer); ok && !layer.CanGrow() {
-		grower = nil
-	}
-	return Growth{cursor, grower, firstCredit}
-}
+func NewGrowth(cursor system.State) Growth { return Growth{cursor, GrowerOf(cursor), firstCredit} }
 
 // Due counts a state, and reports whether to call Find on its path.
 func (g *Growth) Due() bool {

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"time"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
@@ -57,4 +56,5 @@ func promptly(ctx context.Context, file string, search func() (*engine.Result, e
 	case <-time.After(grace):
 		return stopped()
 	}
+	return search()
 }

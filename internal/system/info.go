@@ -11,15 +11,17 @@ type Info struct {
 	Edges []Edge
 	// Steps are all that can happen in any fault mode. Steps[0] is Tau.
 	Steps []Step
-	// Aspects are the built-in checks that apply.
+	// Aspects are those that its Systems can show, and Marks those that its
+	// language would give to steps, whether or not any step has them.
 	Aspects []Aspect
+	Marks   []Mark
 	// Unstartable says that no message creates an instance, so that no run reaches
 	// anything. The runs are those that the model would have if one did.
 	Unstartable bool
 	// Abrupt says that a fault which nothing catches sets nothing off, such as
 	// a compensation: whatever follows it could have happened without it.
 	Abrupt bool
-	// Gaps are the findings of Gaps.
+	// Gaps are what the model leaves out or only approximates.
 	Gaps []Gap
 	// Warnings are remarks about the input that change no verdict.
 	Warnings []string
@@ -77,7 +79,7 @@ type Activity struct {
 	Port *Port
 	// Calls names a call: step: its target first, if it has one, then its type.
 	Calls []string
-	// Work marks what Occurrence looks at: it is dead if no step at it, or at
+	// Work marks an activity that is meant to run: it is dead if no step at it, or at
 	// a copy of it, occurs. OnDemand and Instead steps do not count.
 	Work bool
 	// Box is its place in a saved layout, and Caption that of its name. Either may be nil.

@@ -55,31 +55,9 @@ func (f Faults) OrExpected() Faults {
 	return f
 }
 
-// A Aspect is a built-in check.
-type Aspect uint8
-
-// The built-in checks, in the order in which they are reported.
-const (
-	NoAspect Aspect = iota
-	Waits
-	Ends
-	OpenRequests
-	UnaskedReplies
-	CompetingReceives
-	UncaughtFaults
-	Occurrence
-	UntimedWaits
-	Gaps
-	Leftovers
-	TokenCounts
-	UnsetReads
-)
-
-// CheckNames spells the checks, in their order and without "builtin/".
+// CheckNames is going: use checks.Names.
 var CheckNames = [...]string{
 	"", "deadlock", "can-finish", "missing-reply", "double-reply", "conflicting-receive",
 	"unhandled-fault", "dead-activity", "no-timeout", "incomplete-model",
 	"proper-completion", "safeness", "uninitialized-variable",
 }
-
-func (c Aspect) String() string { return "builtin/" + CheckNames[c] }

@@ -1,21 +1,24 @@
 package system
 
+import "context"
+
 // A Lifter is a System whose paths need work before they are shown: it is
-// reduced, or it knows more about a run than its steps. The run of any other
-// System is the steps of its moves.
+// reduced, or it knows more about a run than its steps. See [Lift].
 type Lifter interface {
 	// Lift turns a path from the initial state into a run of the unreduced
 	// model with the same watched steps and outcome, and replays it there.
-	// For an endless run moves[loop:] is one lap; otherwise loop is -1.
-	// After an error the caller searches again without reductions.
+	// For an endless run moves[loop:] is one lap; otherwise loop is -1. It takes no
+	// context: its work is bounded, and a search that is stopped still shows what it found.
 	Lift(moves []Move, loop int) (*Run, error)
+	// OverApproximates reports whether the System may have paths that cannot be
+	// lifted. Only one of the precision [Approximate] does.
+	OverApproximates() bool
 }
 
-// A Sketch is a System that may have paths which cannot be lifted, because it
-// ignores data to stay small. Without the reduction Prove it has none.
-type Sketch interface {
-	// Sketchy reports whether this one does.
-	Sketchy() bool
+// OverApproximates reports whether a System may have paths that its model has not.
+func OverApproximates(sys System) bool {
+	lifter, ok := sys.(Lifter)
+	return ok && lifter.OverApproximates()
 }
 
 // A Reducer is a State with independence information.
@@ -45,45 +48,39 @@ type Grower interface {
 	Exceeds(earlier []byte) *Activity
 }
 
-// A Transient is a State of a System that has states which its language has not.
-type Transient interface {
-	// Transient reports whether this is one. It is left out of counts.
-	Transient() bool
-}
-
-// A Marking is a State with tokens, for the predicates of CTL.
+// A Marking is a State with tokens.
 type Marking interface {
 	// Tokens counts the tokens on a place.
 	Tokens(place *Activity) int
+	// Transient reports whether this is a state that the model's language has not.
+	// It is left out of counts.
+	Transient() bool
 }
 
 // A Prover is a Model that can spare searches by looking at its structure.
 type Prover interface {
-	// Parts says how many Systems (Query.Part from 0) have to be searched to
-	// find every alert of opts.Aspect. Zero is a proof that there is none.
-	// A Model that is no Prover has one part for every check.
-	Parts(opts Query) int
-	// Occurring lists steps that certainly occur in some run, and steps that
-	// certainly occur in none. Both lists may be incomplete.
-	Occurring(opts Query) (some, none []StepID)
+	// Parts says how many Systems (Query.Part from 0) have to be searched to see all
+	// of q.Aspect. Zero is a proof that there is nothing to see. A Model that is no
+	// Prover has one part. If ctx ends, the count may be too high, and System then fails.
+	Parts(ctx context.Context, q Query) int
+	// Occurring lists watched steps that certainly occur in some run, and some that
+	// certainly occur in none. Both lists may be incomplete, the more so if ctx ends.
+	Occurring(ctx context.Context, q Query) (some, none []StepID)
 }
 
-// A Run is a whole run of an unreduced model.
-type Run struct {
-	Steps   []StepID // without the final end: step
-	Outcome Outcome
-	// Loop is where the repeated part of an endless run starts, or -1.
-	Loop int
-	// Assumed lists what the model left open and this run decided.
-	Assumed []string
-	// Values are the data values known along the run.
-	Values []Value
+// Parts is [Prover.Parts] for any model.
+func Parts(ctx context.Context, m Model, q Query) int {
+	if prover, ok := m.(Prover); ok {
+		return prover.Parts(ctx, q)
+	}
+	return 1
 }
 
-// A Value is what a variable or path holds from one step of a run on.
-type Value struct {
-	Step  int    // index into Run.Steps
-	Name  string // as written in the process
-	Value string // an example that leads to the run, such as 12000 or 'OK'
-	Input bool   // it came from outside
+// Occurring is [Prover.Occurring] for any model. ok is false if the model is no Prover.
+func Occurring(ctx context.Context, m Model, q Query) (some, none []StepID, ok bool) {
+	prover, ok := m.(Prover)
+	if ok {
+		some, none = prover.Occurring(ctx, q)
+	}
+	return some, none, ok
 }

@@ -64,9 +64,8 @@ type Step struct {
 	// Instead marks a step that happens in place of At, which does not start:
 	// it is skipped, or its join fails.
 	Instead bool
-	// Shows names the built-in check for which At is a finding if this step
-	// occurs. For UncaughtFaults that holds only if a run also ends Faulted.
-	Shows Aspect
+	// Shows says what it means that the step occurs, if anything.
+	Shows Mark
 }
 
 // IsRequest reports whether the step counts for IsUniversal and for bare names.

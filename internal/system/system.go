@@ -5,14 +5,20 @@
 // move, pack and load again. Nothing here knows BPEL, BPMN or nets.
 package system
 
-import "context"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
 
 // A Model is a process, diagram, net or composition as it was read.
 // It is safe for concurrent use.
 type Model interface {
 	// Info describes what is written. It is the same value on every call.
 	Info() *Info
-	// System gives the model's behaviour, reduced as far as opts allow.
+	// System gives the model's behaviour, reduced as far as q allows. It fails if
+	// it cannot honour q, and with a limit if ctx ends first.
 	System(ctx context.Context, q Query) (System, error)
 }
 
@@ -23,12 +29,44 @@ type Query struct {
 	Preserve
 	// Reduce lists the reductions that are allowed.
 	Reduce Reductions
-	// Data follows the values that steer the process.
+	// Precision says how closely data is followed.
+	Precision Precision
+	// Data is Precision: Exact.
 	Data bool
-	// Given, unless empty, is a condition on the values received.
+	// Given, unless empty, is a condition on the values received. It has data
+	// followed whatever the precision.
 	Given string
 	// Bounds limit what would otherwise be unbounded.
 	Bounds Bounds
+}
+
+// Precision says what a System makes of the values that steer a process.
+type Precision uint8
+
+// The precisions.
+const (
+	// NoData takes every condition that is not constant as a free choice.
+	NoData Precision = iota
+	// Approximate follows data where that is cheap. Otherwise the System may have
+	// paths that data rules out, and says so with [Lifter.OverApproximates].
+	Approximate
+	// Exact follows all the data that the model can.
+	Exact
+)
+
+// FollowsData reports whether the query asks for any data.
+func (q Query) FollowsData() bool { return q.Precision != NoData || q.Data }
+
+// Check fails for what a model cannot honour: an aspect that it cannot show, or a
+// condition on values if it has no data.
+func (q Query) Check(info *Info, hasData bool) error {
+	switch {
+	case q.Given != "" && !hasData:
+		return errors.New("the data of diagrams and nets is not followed, so given: cannot be judged")
+	case q.Aspect != NoAspect && !slices.Contains(info.Aspects, q.Aspect):
+		return fmt.Errorf("%s cannot show the aspect %d of its states", info.Name, q.Aspect)
+	}
+	return nil
 }
 
 // Preserve says what a reduced System has to have in common with the whole one.
@@ -38,9 +76,11 @@ type Preserve struct {
 	// the outcome, endless runs included. Steps marked OnDemand occur only when
 	// they are watched.
 	Watch []StepID
-	// Aspect, unless it is NoAspect, names the built-in check whose alerts (for
-	// Waits: whose waits) the System has to report and its reductions have
-	// to preserve. Part selects one of the parts counted by [Prover.Parts].
+	// Unordered says that the question is only whether each watched step can
+	// occur, so that their order need not be kept.
+	Unordered bool
+	// Aspect, unless it is NoAspect, is what the System has to show of its states,
+	// and its reductions have to keep. Part selects one of the parts counted by [Prover.Parts].
 	Aspect Aspect
 	Part   int
 }
@@ -78,7 +118,7 @@ const (
 	Stubborn                        // explore one order of independent steps
 	Split                           // decide the parts of a top-level And one by one
 	Simplify                        // forget the parts of a rule that are decided
-	Prove                           // answer built-in checks from the structure
+	Prove                           // spare the searches that a [Prover] can
 
 	AllReductions = 1<<iota - 1
 )
@@ -123,7 +163,7 @@ type State interface {
 	// Waits lists who is blocked in this state. An idle event handler, a wait
 	// for the environment and a participant that was never started are not.
 	Waits(buf []Wait) []Wait
-	// Alerts lists how this state breaks the check named in the Query.
+	// Alerts lists what is wrong with this state in the aspect of the Query.
 	Alerts(buf []Alert) []Alert
 }
 
@@ -133,7 +173,7 @@ type Wait struct {
 	For string // completes "waits for ...", such as `the link "paid"`
 }
 
-// An Alert is a breach of a built-in check that shows in a single state.
+// An Alert is a defect that shows in a single state.
 type Alert struct {
 	At      *Activity // the offending activity, or nil
 	Other   *Activity // a second activity involved, or nil

@@ -8,18 +8,14 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-var checks = []system.Aspect{
-	system.Waits, system.Ends, system.OpenRequests, system.UnaskedReplies,
-	system.CompetingReceives, system.UncaughtFaults, system.Occurrence,
-	system.UntimedWaits, system.Gaps, system.UnsetReads,
-}
-
 // describe fills Info with one activity for each node, under the same ID.
 func (c *Catalog) describe() {
 	p := c.Process
 	c.Info = &system.Info{
 		Name: p.Name, File: p.File, Language: system.BPEL,
-		Aspects: checks, Gaps: p.Gaps, Warnings: p.Warnings, Unstartable: p.Unstartable,
+		Aspects: []system.Aspect{system.Waits, system.Ends, system.OpenRequests, system.UnsetReads},
+		Marks:   []system.Mark{system.UnaskedReplies, system.CompetingReceives, system.UncaughtFaults, system.UntimedWaits},
+		Gaps:    p.Gaps, Warnings: p.Warnings, Unstartable: p.Unstartable,
 		Activities: make([]*system.Activity, len(p.Nodes)),
 	}
 	all := make([]system.Activity, len(p.Nodes))

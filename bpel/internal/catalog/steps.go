@@ -135,7 +135,7 @@ func (l lister) links(n *tree.Node) {
 	if len(n.Targets) > 0 && n.SuppressJoinFailure {
 		f.Skip = l.add(n, system.Step{Kind: system.Silent, Note: "skipped", Instead: true})
 	} else if len(n.Targets) > 0 {
-		f.JoinFailure = l.raise(n, l.JoinFailure, system.NoAspect)
+		f.JoinFailure = l.raise(n, l.JoinFailure, system.NoMark)
 		l.Info.Steps[f.JoinFailure].Instead = true
 	}
 	for _, link := range n.Sources {
@@ -172,12 +172,12 @@ func (l lister) faults(n *tree.Node) {
 	case n.Kind == tree.Reply:
 		f.Misuse = l.raise(n, l.MissingRequest, system.UnaskedReplies)
 	case Opens(n):
-		f.Misuse = l.raise(n, l.ConflictingRequest, system.NoAspect)
+		f.Misuse = l.raise(n, l.ConflictingRequest, system.NoMark)
 		f.Unanswered = l.unanswered(n)
 	case n.Kind == tree.ForEach && n.Each.Branches != nil:
-		f.Misuse = l.raise(n, l.CompletionFailure, system.NoAspect)
+		f.Misuse = l.raise(n, l.CompletionFailure, system.NoMark)
 		if rounds := Rounds(n.Each); rounds != Unknown && Needed(n.Each) > rounds {
-			f.Early = []Raise{{l.InvalidBranches, l.raise(n, l.InvalidBranches, system.NoAspect), system.NoFaults}}
+			f.Early = []Raise{{l.InvalidBranches, l.raise(n, l.InvalidBranches, system.NoMark), system.NoFaults}}
 		}
 	}
 }
@@ -191,11 +191,11 @@ func (l lister) unanswered(n *tree.Node) system.StepID {
 	return l.add(n, s)
 }
 
-func (l lister) raise(n *tree.Node, f tree.FaultID, breaks system.Aspect) system.StepID {
-	if breaks == system.NoAspect && l.escapes(n, f) {
-		breaks = system.UncaughtFaults
+func (l lister) raise(n *tree.Node, f tree.FaultID, mark system.Mark) system.StepID {
+	if mark == system.NoMark && l.escapes(n, f) {
+		mark = system.UncaughtFaults
 	}
-	s := system.Step{Kind: system.Fault, Fault: l.Faults[f].Name.Local, Failed: l.reach(n), Shows: breaks}
+	s := system.Step{Kind: system.Fault, Fault: l.Faults[f].Name.Local, Failed: l.reach(n), Shows: mark}
 	return l.add(n, s)
 }
 
@@ -207,7 +207,7 @@ func (l lister) raises(n *tree.Node, sources []source) []Raise {
 		if slices.ContainsFunc(list, func(r Raise) bool { return r.Fault == id }) {
 			continue
 		}
-		step := l.raise(n, id, system.NoAspect)
+		step := l.raise(n, id, system.NoMark)
 		l.Mode[step] = s.mode
 		st := &l.Info.Steps[step]
 		st.Injected, st.Mode = s.mode != system.NoFaults, s.mode

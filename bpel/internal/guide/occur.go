@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 
@@ -36,7 +37,7 @@ type scout struct {
 func patience(nodes int) int { return min(max(4, 20_000/nodes), 4+nodes/4) }
 
 // Occurring returns some of the wanted steps that occur: for each activity one, if it finds any.
-func Occurring(m *machine.Machine, wanted []system.StepID) []system.StepID {
+func Occurring(ctx context.Context, m *machine.Machine, wanted []system.StepID) []system.StepID {
 	nodes := len(m.Catalog.Process.Nodes)
 	s := &scout{
 		Machine: m, random: rand.New(rand.NewPCG(1, 2)), wanted: make(map[system.StepID]bool, len(wanted)),
@@ -57,7 +58,7 @@ func Occurring(m *machine.Machine, wanted []system.StepID) []system.StepID {
 	}
 	s.walker = newWalker(m)
 	start := s.state.Mark()
-	for idle := 0; idle < patience(nodes) && s.unseen[0] > 0; idle++ {
+	for idle := 0; idle < patience(nodes) && s.unseen[0] > 0 && ctx.Err() == nil; idle++ {
 		before := len(s.found)
 		s.run()
 		if len(s.found) > before {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
@@ -8,31 +9,16 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel/internal/slice"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/store"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
+	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// A precision says what summaries make of conditions that data decides.
-type precision int
-
-const (
-	// blind follows no data at all.
-	blind precision = iota
-	// exact keeps every such condition that can change how a subtree ends.
-	exact
-	// thrifty is exact where that is cheap. Otherwise its summaries take those
-	// conditions as free, which adds runs and loses none as long as no loop
-	// depends on them to end. A run that is found is replayed with all data, and
-	// if that fails the search is made again exactly.
-	thrifty
-	precisions
-)
-
 // An exact slice is cheap if it has no more than so many conditions beyond those
-// of a thrifty one, and so many of those run beside each other.
+// of an approximate one, and so many of those run beside each other.
 const cheapConditions, cheapParallel = 12, 3
 
 func (m *Model) followsData(opts system.Query) bool {
-	return m.given != "" || opts.Data && m.hasConditions()
+	return m.given != "" || opts.FollowsData() && m.hasConditions()
 }
 
 // assuming returns the model of the runs whose received values obey a condition.
@@ -87,44 +73,59 @@ func (m *Model) suspect(opts system.Query) *tree.Variable {
 	return m.suspects()[opts.Part]
 }
 
-func (m *Model) analysis(opts system.Query) *slice.Analysis {
-	level := exact
+func (m *Model) analysis(ctx context.Context, opts system.Query) (*slice.Analysis, error) {
+	precision := system.Exact
 	switch {
 	case !m.followsData(opts) || !m.hasConditions():
-		level = blind
-	case opts.Reduce.Has(system.Prove):
-		level = thrifty
+		precision = system.NoData
+	case opts.Precision == system.Approximate:
+		precision = system.Approximate
 	}
-	return m.analyses[opts.Faults][level]()
+	return m.analysisAt(ctx, opts.Faults, precision)
 }
 
-func (m *Model) analyse(faults system.Faults, level precision) *slice.Analysis {
-	setting := slice.Setting{Faults: faults, Truth: m.truth(level != blind)}
-	switch level {
-	case blind:
+func (m *Model) analysisAt(ctx context.Context, faults system.Faults, precision system.Precision) (*slice.Analysis, error) {
+	return m.analyses[faults][precision].Get(ctx, func() *slice.Analysis { return m.analyse(ctx, faults, precision) })
+}
+
+// analyse says what summaries make of the conditions that data decides. An exact
+// analysis keeps every one that can change how a subtree ends. An approximate one is
+// exact where that is cheap. Otherwise it takes those conditions as free, which adds
+// runs and loses none as long as no loop depends on them to end. A run that is found
+// is replayed with all data, and if that fails the search is made again exactly.
+func (m *Model) analyse(ctx context.Context, faults system.Faults, precision system.Precision) *slice.Analysis {
+	setting := slice.Setting{Faults: faults, Truth: m.truth(precision != system.NoData)}
+	switch precision {
+	case system.NoData:
 		return slice.Analyse(m.catalog, setting)
-	case exact:
+	case system.Exact:
 		setting.Steered = m.tracker().Trackable
 		return slice.Analyse(m.catalog, setting)
 	}
-	precise := m.analyses[faults][exact]()
+	precise, err := m.analysisAt(ctx, faults, system.Exact)
+	if err != nil {
+		return nil // ctx has ended, so the memo drops this
+	}
 	if count, parallel := precise.Steering(); count <= cheapConditions && parallel <= cheapParallel {
 		return precise
 	}
 	coarse := slice.Analyse(m.catalog, setting)
-	if coarse.CanHang() || m.mayTrapWithPartners() || slices.ContainsFunc(precise.Loops(), func(n *tree.Node) bool { return m.mayTrap(coarse, n) }) {
+	if coarse.CanHang() || m.mayTrapWithPartners() || slices.ContainsFunc(precise.Loops(), func(n *tree.Node) bool { return m.mayTrap(ctx, coarse, n) }) {
 		return precise
 	}
 	return coarse
 }
 
 // withWriters grows a slice until it has all that writes what its conditions read.
-func (m *Model) withWriters(cut *slice.Slice, request slice.Request, opts system.Query) (*slice.Slice, store.Plan) {
+func (m *Model) withWriters(ctx context.Context, cut *slice.Slice, request slice.Request, opts system.Query) (*slice.Slice, store.Plan, error) {
 	suspect, follows := m.suspect(opts), m.followsData(opts)
 	for {
+		if err := graph.Stopped(ctx); err != nil {
+			return nil, nil, err
+		}
 		conds := slices.DeleteFunc(slices.Clone(cut.Conditions), func(c *tree.Expr) bool { return !follows || !m.tracker().Trackable(c) })
 		if len(conds) == 0 && suspect == nil {
-			return cut, nil
+			return cut, nil, nil
 		}
 		plan := m.tracker().Plan(conds, suspect)
 		before := len(request.Keep)
@@ -134,12 +135,12 @@ func (m *Model) withWriters(cut *slice.Slice, request slice.Request, opts system
 			}
 		}
 		if len(request.Keep) == before {
-			return cut, plan
+			return cut, plan, nil
 		}
 		tested := len(cut.Conditions)
 		cut = cut.Cut(request)
 		if len(cut.Conditions) == tested {
-			return cut, plan
+			return cut, plan, nil
 		}
 	}
 }

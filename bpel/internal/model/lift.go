@@ -15,10 +15,10 @@ type process struct {
 	cut   *slice.Slice // nil for the whole
 }
 
-// Sketchy implements [system.Sketch].
-func (p *process) Sketchy() bool {
-	return p.cut != nil && p.model.followsData(p.opts) && p.model.hasConditions() &&
-		p.cut.Analysis != p.model.analyses[p.opts.Faults][exact]()
+// OverApproximates implements [system.Lifter]: data is followed, but the summaries
+// take the conditions that it decides as free.
+func (p *process) OverApproximates() bool {
+	return p.cut != nil && p.model.followsData(p.opts) && p.model.hasConditions() && p.cut.Steered == nil
 }
 
 // Lift implements [system.Lifter].
@@ -27,7 +27,7 @@ func (p *process) Lift(moves []system.Move, loop int) (*system.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	run, follows := &walk.Run, p.opts.Data || p.opts.Given != ""
+	run, follows := &walk.Run, p.opts.FollowsData() || p.opts.Given != ""
 	if follows {
 		run.Values, run.Assumed = p.model.tracker().Explain(walk.Events)
 	}
@@ -49,7 +49,7 @@ func (p *process) walk(moves []system.Move, loop int) (*guide.Walk, error) {
 		return nil, err
 	}
 	walk, err := guide.Lift(p.cut, p.Machine, whole, moves, loop)
-	if err == nil || whole.Plan == nil || p.Sketchy() {
+	if err == nil || whole.Plan == nil || p.OverApproximates() {
 		return walk, err
 	}
 	// The slice has all the data that matters, so a run exists; but the guide has

@@ -3,6 +3,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel/internal/machine"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/slice"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
+	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -31,7 +33,7 @@ type Model struct {
 	// not plainly say so. It is set by the first call of trackable.
 	constants bool
 	// analyses is indexed by fault mode and then by precision.
-	analyses [system.AllFaults + 1][precisions]func() *slice.Analysis
+	analyses [system.AllFaults + 1][system.Exact + 1]graph.Memo[*slice.Analysis]
 }
 
 // New takes time linear in the size of the process. partners may be nil.
@@ -43,11 +45,6 @@ func newModel(c *catalog.Catalog, given string, tracker func() *data.Tracker) *M
 	m := &Model{catalog: c, given: given, tracker: tracker}
 	m.suspects = sync.OnceValue(func() []*tree.Variable { return data.Suspects(c.Process) })
 	m.trackable = sync.OnceValue(m.listTrackable)
-	for faults := range m.analyses {
-		for level := range precisions {
-			m.analyses[faults][level] = sync.OnceValue(func() *slice.Analysis { return m.analyse(system.Faults(faults), level) })
-		}
-	}
 	return m
 }
 
@@ -56,6 +53,9 @@ func (m *Model) Info() *system.Info { return m.catalog.Info }
 
 // System implements [system.Model].
 func (m *Model) System(ctx context.Context, opts system.Query) (system.System, error) {
+	if err := cmp.Or(graph.Stopped(ctx), opts.Check(m.Info(), true)); err != nil {
+		return nil, err
+	}
 	m, err := m.assuming(opts.Given)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,11 @@ func (m *Model) System(ctx context.Context, opts system.Query) (system.System, e
 		whole, err := m.whole(opts)
 		return &process{Machine: whole, model: m, opts: opts}, err
 	}
-	return m.sliced(opts, m.analysis(opts), nil)
+	a, err := m.analysis(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	return m.sliced(ctx, opts, a, nil)
 }
 
 func (m *Model) config(opts system.Query) machine.Config {
@@ -90,7 +94,7 @@ func (m *Model) whole(opts system.Query) (*machine.Machine, error) {
 }
 
 // sliced compiles the slice that has the watched steps and some more nodes.
-func (m *Model) sliced(opts system.Query, a *slice.Analysis, keep []*tree.Node) (*process, error) {
+func (m *Model) sliced(ctx context.Context, opts system.Query, a *slice.Analysis, keep []*tree.Node) (*process, error) {
 	cfg := m.config(opts)
 	for _, s := range opts.Watch {
 		if n := m.catalog.NodeOf(s); n != nil {
@@ -110,7 +114,10 @@ func (m *Model) sliced(opts system.Query, a *slice.Analysis, keep []*tree.Node) 
 		f := m.catalog.Links[l]
 		return cfg.Watched[f.True] || cfg.Watched[f.False] || follows && l.Cond != nil && m.tracker().Trackable(l.Cond)
 	}
-	cut, plan := m.withWriters(a.Cut(request), request, opts)
+	cut, plan, err := m.withWriters(ctx, a.Cut(request), request, opts)
+	if err != nil {
+		return nil, err
+	}
 	cfg.Root, cfg.Plan, cfg.Terse = cut.Root, plan, true
 	small, err := machine.New(cfg)
 	return &process{small, m, opts, cut}, err
@@ -118,15 +125,17 @@ func (m *Model) sliced(opts system.Query, a *slice.Analysis, keep []*tree.Node) 
 
 // Parts implements [system.Prover]. Each variable that may be read too early is
 // a part of its own.
-func (m *Model) Parts(opts system.Query) int {
-	switch {
-	case opts.Aspect == system.UnsetReads:
+func (m *Model) Parts(ctx context.Context, opts system.Query) int {
+	if opts.Aspect == system.UnsetReads {
 		return len(m.suspects())
-	case !opts.Reduce.Has(system.Prove):
+	}
+	if !opts.Reduce.Has(system.Prove) {
 		return 1
-	case opts.Aspect == system.OpenRequests && !m.analysis(opts).HasRequests():
-		return 0
-	case opts.Aspect != system.OpenRequests && !m.analysis(opts).CanHang():
+	}
+	switch a, err := m.analysis(ctx, opts); {
+	case err != nil:
+		return 1
+	case opts.Aspect == system.OpenRequests && !a.HasRequests(), opts.Aspect != system.OpenRequests && !a.CanHang():
 		return 0
 	default:
 		return 1
@@ -134,13 +143,17 @@ func (m *Model) Parts(opts system.Query) int {
 }
 
 // Occurring implements [system.Prover] for the watched steps.
-func (m *Model) Occurring(opts system.Query) (some, none []system.StepID) {
+func (m *Model) Occurring(ctx context.Context, opts system.Query) (some, none []system.StepID) {
 	m, err := m.assuming(opts.Given)
 	if err != nil {
 		return nil, nil
 	}
+	a, err := m.analysis(ctx, opts)
+	if err != nil {
+		return nil, nil
+	}
 	unreachable := map[*tree.Node]bool{}
-	for _, n := range m.analysis(opts).Unreachable() {
+	for _, n := range a.Unreachable() {
 		unreachable[n] = true
 	}
 	var open []system.StepID
@@ -156,7 +169,7 @@ func (m *Model) Occurring(opts system.Query) (some, none []system.StepID) {
 		return nil, none
 	}
 	if whole, err := m.whole(opts); err == nil {
-		some = guide.Occurring(whole, open)
+		some = guide.Occurring(ctx, whole, open)
 	}
 	return some, none
 }

@@ -27,8 +27,8 @@ var (
 func TestSlicesKeepTheLanguage(t *testing.T) {
 	for seed, compared := *firstSeed, 0; compared < *cases; seed++ {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
-		opts := system.Query{Faults: system.Faults(seed / 2 % 4), Data: seed%2 == 1}
-		xml, _ := generate.Process(random, 4+random.IntN(12), opts.Data)
+		opts := system.Query{Faults: system.Faults(seed / 2 % 4), Precision: []system.Precision{system.NoData, system.Exact}[seed%2]}
+		xml, _ := generate.Process(random, 4+random.IntN(12), opts.FollowsData())
 		p, err := read.Bytes("random.bpel", []byte(xml), read.Options{})
 		if err != nil {
 			continue
@@ -89,7 +89,7 @@ func language(t *testing.T, m system.Model, opts system.Query) (automaton string
 		}
 	}
 	for _, s := range slices.Concat(g.Traps()...) {
-		if opts.Data { // how soon a run is known to be trapped depends on the tests before it
+		if opts.FollowsData() { // how soon a run is known to be trapped depends on the tests before it
 			break
 		}
 		transitions = append(transitions, lts.Transition{From: s, Label: first + fsa.Letter(system.Endless), To: end})

@@ -21,7 +21,7 @@ const loopStates = 20_000
 // rest is coarse, and so can do more than it really can. It may lead to states
 // of the loop, but is no way out of them: two loops that wait for each other
 // would each seem to be freed by the other.
-func (m *Model) mayTrap(coarse *slice.Analysis, loop *tree.Node) bool {
+func (m *Model) mayTrap(ctx context.Context, coarse *slice.Analysis, loop *tree.Node) bool {
 	followed := append(eventHandlersAround(loop), loop)
 	var keep []*tree.Node
 	for _, root := range followed {
@@ -32,12 +32,12 @@ func (m *Model) mayTrap(coarse *slice.Analysis, loop *tree.Node) bool {
 		}
 	}
 	// Stubborn sets would leave out moves of the loop in favour of others.
-	opts := system.Query{Faults: coarse.Faults, Data: true, Given: m.given, Reduce: system.AllReductions &^ system.Stubborn}
-	sys, err := m.sliced(opts, coarse, keep)
+	opts := system.Query{Faults: coarse.Faults, Precision: system.Approximate, Given: m.given, Reduce: system.AllReductions &^ system.Stubborn}
+	sys, err := m.sliced(ctx, opts, coarse, keep)
 	if err != nil {
 		return true
 	}
-	budget := graph.NewBudget(context.Background(), graph.Limits{MaxStates: loopStates, MaxBytes: graph.SmallBytes})
+	budget := graph.NewBudget(ctx, graph.Limits{MaxStates: loopStates, MaxBytes: graph.SmallBytes})
 	defer budget.Close()
 	space, err := graph.Explore(sys, budget)
 	if err != nil {

@@ -3,7 +3,6 @@ package network
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -26,10 +25,10 @@ type aside struct {
 type asideKey struct {
 	port   *port
 	faults system.Faults
-	check  system.Aspect
+	aspect system.Aspect
 	part   int
 	reduce system.Reductions
-	data   bool
+	data   system.Precision
 	bounds system.Bounds
 }
 
@@ -37,16 +36,18 @@ type asideKey struct {
 const asideStates = 5000
 
 // asideOf returns nil unless the call is inert. watched says which members are.
-func (n *Network) asideOf(p *port, opts system.Query, watched func(*member) bool) *aside {
+func (n *Network) asideOf(ctx context.Context, p *port, opts system.Query, watched func(*member) bool) *aside {
 	callee := p.targets[0].member
 	if !opts.Reduce.Has(system.Slice) || opts.Given != "" || !p.closed ||
 		slices.ContainsFunc(n.members, func(m *member) bool { return watched(m) && callee.leadsTo(m) }) {
 		return nil
 	}
 	opts.Watch = nil
-	key := asideKey{p, opts.Faults, opts.Aspect, opts.Part, opts.Reduce, opts.Data, opts.Bounds}
-	find, _ := n.asides.LoadOrStore(key, sync.OnceValue(func() *aside { return n.probe(p, opts) }))
-	return find.(func() *aside)() //nolint:forcetypeassert // nothing else is stored
+	key := asideKey{p, opts.Faults, opts.Aspect, opts.Part, opts.Reduce, opts.Precision, opts.Bounds}
+	stored, _ := n.asides.LoadOrStore(key, new(graph.Memo[*aside]))
+	memo := stored.(*graph.Memo[*aside])                                  //nolint:forcetypeassert // nothing else is stored
+	a, _ := memo.Get(ctx, func() *aside { return n.probe(ctx, p, opts) }) // nil is always safe
+	return a
 }
 
 // isClosed reports whether the instance that a port starts, and those below it,
@@ -64,15 +65,15 @@ func (n *Network) isClosed(p *port) bool {
 }
 
 // probe explores what one call sets off, with a caller that only waits.
-func (n *Network) probe(p *port, opts system.Query) *aside {
+func (n *Network) probe(ctx context.Context, p *port, opts system.Query) *aside {
 	c := n.newComposed(opts)
-	if c.build([]*member{p.targets[0].member}) != nil {
+	if c.build(ctx, []*member{p.targets[0].member}) != nil {
 		return nil
 	}
 	c.seats = []seat{{seatKey: seatKey{parent: nobody}, machine: &machine{member: p.member}}}
 	callee := c.seat(seatKey{maker: p})
 	c.first, c.opening = []int32{callee}, []message{{port: p.index, inbox: p.targets[0].index, to: callee, stage: addressed}}
-	budget := graph.NewBudget(context.Background(), graph.Limits{MaxStates: asideStates, MaxBytes: graph.SmallBytes})
+	budget := graph.NewBudget(ctx, graph.Limits{MaxStates: asideStates, MaxBytes: graph.SmallBytes})
 	defer budget.Close()
 	s := c.start()
 	space := graph.NewSpace(unobserved{s}, budget)

@@ -99,14 +99,7 @@ func (l *life) lift() (err error) {
 	if loop < 0 {
 		moves, loop = l.machine.complete(slices.Clip(moves), l.end)
 	}
-	if lifter, ok := l.machine.sys.(system.Lifter); ok {
-		l.run, err = lifter.Lift(moves, loop)
-	} else {
-		l.run = &system.Run{Loop: loop}
-		for _, m := range moves {
-			l.run.Steps = append(l.run.Steps, m.Step)
-		}
-	}
+	l.run, err = system.Lift(l.machine.info, l.machine.sys, moves, loop, l.end.outcome)
 	if err == nil && len(moves) > len(l.moves) {
 		l.run.Loop = -1
 	}

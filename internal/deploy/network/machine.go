@@ -35,10 +35,10 @@ type local struct {
 const unexplored int32 = -1
 
 // newMachine settles what a member is asked. watch has the watched steps of each member.
-func (c *composed) newMachine(m *member, watch [][]system.StepID) *machine {
+func (c *composed) newMachine(ctx context.Context, m *member, watch [][]system.StepID) *machine {
 	x := &machine{member: m, roles: slices.Clone(m.roles), asides: map[system.StepID]*aside{}, opts: c.opts}
 	for _, p := range m.ports {
-		x.asides[p.Request] = c.asideOf(p, c.opts, func(m *member) bool { return len(watch[m.index]) > 0 })
+		x.asides[p.Request] = c.asideOf(ctx, p, c.opts, func(m *member) bool { return len(watch[m.index]) > 0 })
 	}
 	x.opts.Watch = slices.Clone(watch[m.index])
 	for _, s := range m.wired {
@@ -50,14 +50,14 @@ func (c *composed) newMachine(m *member, watch [][]system.StepID) *machine {
 	}
 	slices.Sort(x.opts.Watch)
 	x.opts.Watch = slices.Compact(x.opts.Watch)
-	if x.opts.Part >= m.parts(x.opts) {
+	if x.opts.Part >= m.parts(ctx, x.opts) {
 		x.opts.Aspect, x.opts.Part = system.NoAspect, 0
 	}
 	return x
 }
 
-func (x *machine) compile() (err error) {
-	x.sys, err = x.Model.System(context.TODO(), x.opts)
+func (x *machine) compile(ctx context.Context) (err error) {
+	x.sys, err = x.Model.System(ctx, x.opts)
 	if err == nil {
 		x.cursor = x.sys.Start()
 		x.intern()

@@ -108,7 +108,8 @@ func New(members []Member) *Network {
 	n.info.Name, n.info.File = jointName(names), n.members[0].info.File
 	root.File = n.info.File
 	slices.Sort(n.info.Aspects)
-	n.info.Aspects = slices.Compact(n.info.Aspects)
+	slices.Sort(n.info.Marks)
+	n.info.Aspects, n.info.Marks = slices.Compact(n.info.Aspects), slices.Compact(n.info.Marks)
 	n.connect()
 	return n
 }
@@ -145,6 +146,7 @@ func (n *Network) describe(m *member, root *system.Activity) {
 		e.From, e.To = n.activity(m, e.From), n.activity(m, e.To)
 		info.Edges = append(info.Edges, e)
 	}
+	info.Marks = append(info.Marks, m.info.Marks...)
 	info.Aspects, info.Gaps = append(info.Aspects, m.info.Aspects...), append(info.Gaps, m.info.Gaps...)
 	for _, w := range m.info.Warnings {
 		info.Warnings = append(info.Warnings, m.info.Name+": "+w)

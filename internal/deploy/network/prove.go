@@ -8,15 +8,15 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// A part is one search for a built-in check: the roots that it starts, and
+// A part is one search for an aspect: the roots that it starts, and
 // which of their own parts the members are asked for.
 type part struct {
 	roots []*member
 	inner int
 }
 
-// Parts counts the searches for a built-in check.
-func (n *Network) Parts(opts system.Query) int { return len(n.parts(opts)) }
+// Parts counts the searches for an aspect.
+func (n *Network) Parts(ctx context.Context, opts system.Query) int { return len(n.parts(ctx, opts)) }
 
 // parts gives each root a search of its own, unless its family trades with
 // others. Its runs then show nothing but what it sets off, and what goes wrong
@@ -24,7 +24,7 @@ func (n *Network) Parts(opts system.Query) int { return len(n.parts(opts)) }
 //
 // A member's proof carries over, because the network only takes runs away from
 // it. What arises between members always needs a search.
-func (n *Network) parts(opts system.Query) []part {
+func (n *Network) parts(ctx context.Context, opts system.Query) []part {
 	var groups [][]*member
 	var trading []*member
 	for _, root := range n.roots() {
@@ -39,7 +39,7 @@ func (n *Network) parts(opts system.Query) []part {
 	}
 	own := make([]int, len(n.members))
 	for i, m := range n.members {
-		own[i] = m.parts(opts)
+		own[i] = m.parts(ctx, opts)
 		if isJoint(opts.Aspect) {
 			own[i] = max(own[i], 1)
 		}
@@ -59,25 +59,24 @@ func (n *Network) parts(opts system.Query) []part {
 	return parts
 }
 
-func isJoint(check system.Aspect) bool {
-	return check == system.Waits || check == system.Ends || check == system.Leftovers
+func isJoint(aspect system.Aspect) bool {
+	return aspect == system.Waits || aspect == system.Ends || aspect == system.Leftovers
 }
 
 // Occurring takes from the members which steps never occur, and finds some
 // that do by walking.
-func (n *Network) Occurring(opts system.Query) (some, none []system.StepID) {
+func (n *Network) Occurring(ctx context.Context, opts system.Query) (some, none []system.StepID) {
 	wanted := make([]bool, len(n.info.Steps))
 	for _, s := range opts.Watch {
 		wanted[s] = true
 	}
 	for i, watch := range n.split(opts.Watch) {
 		m, own := n.members[i], opts
-		prover, ok := m.Model.(system.Prover)
 		own.Watch = watch
-		if !ok || len(watch) == 0 {
+		if len(watch) == 0 {
 			continue
 		}
-		_, never := prover.Occurring(own)
+		_, never, _ := system.Occurring(ctx, m.Model, own)
 		for _, s := range never {
 			none, wanted[m.step(s)] = append(none, m.step(s)), false
 		}
@@ -86,8 +85,8 @@ func (n *Network) Occurring(opts system.Query) (some, none []system.StepID) {
 	if len(opts.Watch) == 0 {
 		return nil, none
 	}
-	if sys, err := n.System(context.TODO(), opts); err == nil { // the search that follows reports an error
-		some = n.walk(sys, opts.Watch)
+	if sys, err := n.System(ctx, opts); err == nil { // the search that follows reports an error
+		some = n.walk(ctx, sys, opts.Watch)
 	}
 	return some, none
 }
@@ -97,10 +96,10 @@ const patience = 12
 
 // walk returns the steps seen on seeded random walks, which go on until some
 // watched step of each activity has been seen, or they find nothing new.
-func (n *Network) walk(sys system.System, watch []system.StepID) []system.StepID {
+func (n *Network) walk(ctx context.Context, sys system.System, watch []system.StepID) []system.StepID {
 	w := walker{steps: n.info.Steps, taken: make([]int, len(n.info.Steps)), random: rand.New(rand.NewPCG(1, 1))}
 	w.ominous = make([]bool, len(n.info.Steps))
-	for idle := 0; idle < patience && !w.covers(watch); idle++ {
+	for idle := 0; idle < patience && !w.covers(watch) && ctx.Err() == nil; idle++ {
 		before := len(w.seen)
 		w.walk(sys.Start())
 		if len(w.seen) > before {

@@ -73,7 +73,7 @@ func (n *Network) passOnFaults() {
 		}
 		for local, s := range m.info.Steps {
 			if s.Shows == system.UncaughtFaults {
-				n.info.Steps[m.step(system.StepID(local))].Shows = system.NoAspect
+				n.info.Steps[m.step(system.StepID(local))].Shows = system.NoMark
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -40,15 +41,18 @@ const nobody int32 = -1
 // System gives the behaviour of the composition. Each member is reduced on its
 // own, with its wired steps watched.
 func (n *Network) System(ctx context.Context, opts system.Query) (system.System, error) {
-	opts.Bounds = opts.Bounds.OrDefault()
+	if err := opts.Check(n.Info(), true); err != nil {
+		return nil, err
+	}
+	opts.Bounds, opts.Unordered = opts.Bounds.OrDefault(), false // members meet at watched steps, in order
 	roots := n.roots()
 	if opts.Aspect != system.NoAspect {
-		if parts := n.parts(opts); opts.Part < len(parts) {
+		if parts := n.parts(ctx, opts); opts.Part < len(parts) {
 			roots, opts.Part = parts[opts.Part].roots, parts[opts.Part].inner
 		}
 	}
 	c := n.newComposed(opts)
-	if err := c.build(roots); err != nil {
+	if err := c.build(ctx, roots); err != nil {
 		return nil, err
 	}
 	for i, m := range roots {
@@ -65,7 +69,7 @@ func (n *Network) newComposed(opts system.Query) *composed {
 // build makes the machines of some members and of those that they start. A
 // condition on the input goes to those that have its variables, of which there
 // must be one.
-func (c *composed) build(first []*member) error {
+func (c *composed) build(ctx context.Context, first []*member) error {
 	watch := c.split(c.opts.Watch)
 	var refused error
 	accepted := len(first) == 0
@@ -74,12 +78,12 @@ func (c *composed) build(first []*member) error {
 		if c.machines[m.index] != nil {
 			continue
 		}
-		x := c.newMachine(m, watch)
-		err := x.compile()
+		x := c.newMachine(ctx, m, watch)
+		err := x.compile(ctx)
 		accepted = accepted || err == nil
 		if err != nil && x.opts.Given != "" {
 			refused, x.opts.Given = err, ""
-			err = x.compile()
+			err = x.compile(ctx)
 		}
 		if err != nil {
 			return err
@@ -91,34 +95,24 @@ func (c *composed) build(first []*member) error {
 			}
 		}
 	}
-	if accepted {
-		return nil
+	// Once ctx has ended, counts of parts and refusals may be due to that.
+	if err := graph.Stopped(ctx); err != nil || accepted {
+		return err
 	}
 	return refused
 }
 
-// Sketchy implements [system.Sketch].
-func (c *composed) Sketchy() bool {
-	return slices.ContainsFunc(c.machines, func(x *machine) bool {
-		if x == nil {
-			return false
-		}
-		s, ok := x.sys.(system.Sketch)
-		return ok && s.Sketchy()
-	})
+// OverApproximates implements [system.Lifter].
+func (c *composed) OverApproximates() bool {
+	return slices.ContainsFunc(c.machines, func(x *machine) bool { return x != nil && system.OverApproximates(x.sys) })
 }
 
 // parts says how many searches the member needs for its own alerts and waits.
-func (m *member) parts(opts system.Query) int {
-	prover, proves := m.Model.(system.Prover)
-	switch {
-	case !slices.Contains(m.info.Aspects, opts.Aspect):
+func (m *member) parts(ctx context.Context, opts system.Query) int {
+	if !slices.Contains(m.info.Aspects, opts.Aspect) {
 		return 0
-	case proves:
-		return prover.Parts(opts)
-	default:
-		return 1
 	}
+	return system.Parts(ctx, m.Model, opts)
 }
 
 func (c *composed) seat(key seatKey) int32 {

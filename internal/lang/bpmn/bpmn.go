@@ -62,7 +62,10 @@ type model struct {
 
 func (m *model) Info() *system.Info { return &m.info }
 
-func (m *model) System(ctx context.Context, opts system.Query) (system.System, error) {
+func (m *model) System(_ context.Context, opts system.Query) (system.System, error) {
+	if err := opts.Check(&m.info, false); err != nil {
+		return nil, err
+	}
 	onDemand := slices.ContainsFunc(opts.Watch, func(s system.StepID) bool { return m.info.Steps[s].OnDemand })
 	fails := opts.Faults > system.ExpectedFaults && slices.ContainsFunc(m.info.Steps, func(s system.Step) bool { return s.Kind == system.Fault })
 	if !onDemand && !fails && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {

@@ -209,11 +209,11 @@ func (d *diagram) seal() {
 			}
 		}
 	}
-	d.info.Aspects = []system.Aspect{system.Waits, system.Ends, system.Occurrence, system.Gaps, system.Leftovers, system.TokenCounts}
+	d.info.Aspects = []system.Aspect{system.Waits, system.Ends, system.Leftovers, system.TokenCounts}
 	d.info.Abrupt = len(d.processes) == 1 && !slices.ContainsFunc(d.nodes, func(n *node) bool { return len(n.receives) > 0 }) && len(d.signalled) == 0
 	if slices.ContainsFunc(d.nodes, func(n *node) bool { return (n.kind == end || n.kind == throw) && n.has("error") }) ||
 		slices.ContainsFunc(d.info.Steps, func(s system.Step) bool { return s.Shows == system.UncaughtFaults }) {
-		d.info.Aspects = slices.Insert(d.info.Aspects, 2, system.UncaughtFaults)
+		d.info.Marks = []system.Mark{system.UncaughtFaults}
 	}
 	slices.SortStableFunc(d.info.Gaps, func(a, b system.Gap) int { return a.Line - b.Line })
 	d.sealed = true

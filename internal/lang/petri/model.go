@@ -40,7 +40,10 @@ type part struct {
 
 func (m *model) Info() *system.Info { return &m.info }
 
-func (m *model) System(ctx context.Context, opts system.Query) (system.System, error) {
+func (m *model) System(_ context.Context, opts system.Query) (system.System, error) {
+	if err := opts.Check(&m.info, false); err != nil {
+		return nil, err
+	}
 	return m.game.System(opts), nil
 }
 
@@ -62,9 +65,9 @@ func newModel(nets []*net) *model {
 	m.fusePlaces()
 	m.fuseTransitions()
 	m.offerEnd()
-	m.info.Aspects = []system.Aspect{system.Waits, system.Ends, system.Occurrence, system.Gaps, system.Leftovers, system.TokenCounts}
+	m.info.Aspects = []system.Aspect{system.Waits, system.Ends, system.Leftovers, system.TokenCounts}
 	if slices.ContainsFunc(nets, func(n *net) bool { return !n.hasEnd() }) {
-		m.info.Aspects = []system.Aspect{system.Waits, system.Occurrence, system.Gaps, system.TokenCounts}
+		m.info.Aspects = []system.Aspect{system.Waits, system.TokenCounts}
 	}
 	return m
 }

@@ -114,7 +114,7 @@ func (n *Net) System(opts system.Query) system.System {
 	n.once.Do(func() { n.index = newIndex(n) })
 	g := &game{Net: n, opts: opts}
 	// Whether a step can occur is kept by any stubborn set, watched or not.
-	if len(opts.Watch) > 0 && opts.Aspect != system.Occurrence {
+	if len(opts.Watch) > 0 && !opts.Unordered {
 		g.watched = make([]bool, slices.Max(opts.Watch)+1)
 		for _, step := range opts.Watch {
 			g.watched[step] = true

@@ -23,10 +23,12 @@ const (
 // The model is not reduced, since slices and stubborn sets keep its runs but not
 // the points at which they part. The search stops once the part explored settles
 // the formula. A limit makes the result undecided; an error says that the model
-// cannot be built.
+// cannot be built, or a run of it not be replayed.
 func Check(ctx context.Context, model system.Model, q *Query, cfg engine.Config, given string) (*engine.Result, error) {
-	sys, err := q.system(model, cfg, given)
-	if err != nil {
+	sys, err := model.System(ctx, cfg.Query(given, q.Steps()))
+	if graph.IsLimit(err) {
+		return &engine.Result{Verdict: engine.Undecided, Limit: err.Error(), Faults: cfg.Faults.OrExpected()}, nil
+	} else if err != nil {
 		return nil, err
 	}
 	budget := graph.NewBudget(ctx, cfg.Limits)
@@ -38,7 +40,10 @@ func Check(ctx context.Context, model system.Model, q *Query, cfg engine.Config,
 		result := &engine.Result{Verdict: engine.Undecided, Bounded: space.Bounded, States: space.Len(), Faults: cfg.Faults.OrExpected()}
 		if budget.Err() == nil {
 			l := &labeller{kripke: newKripke(q, steps, classes, space), ctx: ctx, done: map[labelKey]set{}}
-			if l.decide(result, sys, cfg.Witness) {
+			if err := l.decide(result, model.Info(), sys, cfg.Witness); err != nil {
+				return nil, err
+			}
+			if result.Verdict != engine.Undecided {
 				result.Qualify(model.Info(), result.Faults, cfg.Bounds)
 				return result, nil
 			}
@@ -71,19 +76,19 @@ func explore(space *graph.Space, budget *graph.Budget, size int, whole bool) err
 }
 
 // decide fills in the result, if what is explored settles the formula.
-func (l *labeller) decide(result *engine.Result, sys system.System, witness bool) bool {
+func (l *labeller) decide(result *engine.Result, info *system.Info, sys system.System, witness bool) (err error) {
 	f := l.query.Formula
 	holds, fails := l.certainly(f, true).has(l.initial), l.certainly(f, false).has(l.initial)
 	switch {
 	case l.ctx.Err() != nil || !holds && !fails:
-		return false
 	case fails:
-		result.Verdict, result.Findings = engine.Violated, []engine.Finding{{Trace: l.explain(f, false).trace(sys)}}
+		result.Verdict, result.Findings = engine.Violated, make([]engine.Finding, 1)
+		result.Findings[0].Trace, err = l.explain(f, false).trace(info, sys)
 	default:
 		result.Verdict = engine.Holds
 		if witness {
-			result.Witness = l.explain(f, true).trace(sys)
+			result.Witness, err = l.explain(f, true).trace(info, sys)
 		}
 	}
-	return true
+	return err
 }

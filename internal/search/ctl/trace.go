@@ -17,9 +17,9 @@ type route struct {
 
 // trace turns the explanation into a whole run, or as much of one as is
 // explored. It is nil if the explanation is.
-func (e *explanation) trace(sys system.System) *engine.Trace {
+func (e *explanation) trace(info *system.Info, sys system.System) (*engine.Trace, error) {
 	if e == nil {
-		return nil
+		return nil, nil
 	}
 	r := &route{kripke: e.kripke, loop: -1}
 	for i := range len(e.path) - 1 {
@@ -38,13 +38,21 @@ func (e *explanation) trace(sys system.System) *engine.Trace {
 		t.Decisive = len(r.edges) - 1
 		t.Partial = !r.finish(e.world(e.here()).ends)
 	}
-	t.Run = r.run(sys)
+	outcome := system.Endless
+	if r.space.IsFinal(r.at) {
+		outcome = r.space.At(r.at).Outcome()
+	}
+	var err error
+	t.Run, err = system.Lift(info, sys, r.space.Moves(r.edges), r.loop, outcome)
+	if err != nil {
+		return nil, err
+	}
 	if r.loop < 0 && !t.Partial && e.stops(e.here()) {
 		t.Decisive = len(t.Steps)
 	} else if len(t.Steps) != len(r.edges) {
 		t.Decisive = -1
 	}
-	return t
+	return t, nil
 }
 
 // extend adds a shortest way along some edges that ends with a goal edge.
@@ -95,25 +103,4 @@ func (r *route) finish(ends prospect) bool {
 	start := r.at
 	r.loop = len(r.edges)
 	return r.extend(every, func(e int32) bool { return r.states.To[e] == start })
-}
-
-// run lets the system add what it knows, such as the values of variables.
-func (r *route) run(sys system.System) *system.Run {
-	run := &system.Run{Outcome: system.Endless, Loop: r.loop}
-	if r.space.IsFinal(r.at) {
-		run.Outcome = r.space.At(r.at).Outcome()
-	}
-	if lifter, ok := sys.(system.Lifter); ok {
-		if lifted, err := lifter.Lift(r.space.Moves(r.edges), r.loop); err == nil {
-			return lifted
-		}
-	}
-	for _, e := range r.edges {
-		step := r.space.Step[e]
-		run.Steps = append(run.Steps, step)
-		if assumed := r.steps[step].Assumed; assumed != "" && !slices.Contains(run.Assumed, assumed) {
-			run.Assumed = append(run.Assumed, assumed)
-		}
-	}
-	return run
 }

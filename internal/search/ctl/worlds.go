@@ -19,7 +19,7 @@ type Worlds struct {
 
 // Unfold explores the whole model, as [Check] would.
 func Unfold(ctx context.Context, model system.Model, q *Query, cfg engine.Config, given string) (*Worlds, error) {
-	sys, err := q.system(model, cfg, given)
+	sys, err := model.System(ctx, cfg.Query(given, q.Steps()))
 	if err != nil {
 		return nil, err
 	}
@@ -60,8 +60,4 @@ func (k *kripke) worldsAfter(n int32) (worlds []int32) {
 	}
 	slices.Sort(worlds)
 	return slices.Compact(worlds)
-}
-
-func (q *Query) system(model system.Model, cfg engine.Config, given string) (system.System, error) {
-	return model.System(context.TODO(), system.Query{Faults: cfg.Faults.OrExpected(), Preserve: system.Preserve{Watch: q.Steps()}, Data: cfg.Data, Given: given, Bounds: cfg.Bounds})
 }

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"context"
 	"iter"
 	"maps"
 	"regexp"
@@ -48,7 +47,7 @@ func (c *comparison) inputs() iter.Seq[string] {
 	isInput := func(term string) bool {
 		if _, asked := known[term]; !asked {
 			known[term] = !slices.ContainsFunc(c.versions[:], func(v *version) bool {
-				_, err := v.model.System(context.TODO(), system.Query{Given: term + " = 0", Reduce: system.Slice})
+				_, err := v.model.System(c.ctx, system.Query{Given: term + " = 0", Reduce: system.Slice})
 				return err != nil
 			})
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bpelcheck/bpelcheck/bpel"
+	"github.com/bpelcheck/bpelcheck/internal/checks"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -41,16 +42,20 @@ type sample struct {
 	cfg       engine.Config
 	about     string
 	retries   int
+	// made and skipped count comparisons.
+	made, skipped int
 }
 
 // TestEnginesAgree holds the reductions, alone and together, against the
 // reference engine: verdicts, vacuity, offenders and built-in checks.
 func TestEnginesAgree(t *testing.T) {
 	compared, violated, retried := 0, 0, 0
+	made, skipped, unusable := 0, 0, 0
 	defer func() { engine.Retries = nil }()
 	for seed := *firstSeed; compared < *cases; seed++ {
 		s := newSample(t, seed)
 		if s == nil {
+			unusable++
 			continue
 		}
 		engine.Retries = func(error) { s.retries++ }
@@ -59,6 +64,7 @@ func TestEnginesAgree(t *testing.T) {
 			violated += s.compareRule() + s.compareRule()
 			s.compareBuiltins()
 		}, s.about)
+		made, skipped = made+s.made, skipped+s.skipped
 		if s.retries > 0 {
 			retried++
 			t.Logf("a path could not be replayed: %s", s.about)
@@ -66,7 +72,10 @@ func TestEnginesAgree(t *testing.T) {
 	}
 	t.Logf("%d processes, %d of %d rules violated, %d processes with a second search", compared, violated, 2*compared, retried)
 	require.LessOrEqual(t, retried, compared/100, "slices should seldom need the whole process")
+	t.Logf("%d comparisons made and %d skipped; %d processes too large or ill-formed", made, skipped, unusable)
 	if compared >= 100 {
+		require.LessOrEqual(t, skipped, made/50, "few comparisons should be skipped")
+		require.LessOrEqual(t, unusable, compared/4, "few processes should be left out")
 		require.InDelta(t, 0.5, float64(violated)/float64(2*compared), 0.3, "both verdicts should be common")
 	}
 }
@@ -97,6 +106,7 @@ func (s *sample) configs() []engine.Config {
 	reference, part := s.cfg, s.cfg
 	reference.Reference = true
 	part.Without = system.AllReductions &^ mixes[s.random.IntN(len(mixes))]
+	part.Exact = part.Without.Has(system.Prove)
 	return []engine.Config{reference, s.cfg, part}
 }
 
@@ -115,6 +125,7 @@ func (s *sample) compareRule() (violated int) {
 		require.NoError(s, err)
 		if want == nil {
 			want = got
+			continue
 		}
 		s.same(want, got, fmt.Sprintf("%s, outcomes %v, unless %v, without %07b", sentence, rule.Outcomes, rule.Unless, cfg.Without))
 	}
@@ -125,21 +136,23 @@ func (s *sample) compareRule() (violated int) {
 }
 
 func (s *sample) compareBuiltins() {
-	checks := s.model.Info().Aspects
 	widest := s.cfg
 	widest.Faults, widest.Limits.MaxStates = system.AllFaults, maxStates
-	if _, err := engine.CountStates(s.Context(), s.model, widest); err != nil {
-		checks = slices.DeleteFunc(slices.Clone(checks), func(c system.Aspect) bool { return c == system.Occurrence })
-	}
-	var want []*engine.Result
+	_, tooLarge := engine.CountStates(s.Context(), s.model, widest)
+	want := map[*checks.Check]*engine.Result{}
 	for _, cfg := range s.configs() {
-		got, err := engine.CheckBuiltins(s.Context(), s.model, checks, cfg)
-		require.NoError(s, err)
-		if want == nil {
-			want = got
-		}
-		for i, check := range checks {
-			s.same(want[i], got[i], fmt.Sprintf("%v, without %07b", check, cfg.Without))
+		for _, check := range checks.For(s.model.Info()) {
+			if check.AllFaults && tooLarge != nil {
+				s.skipped++
+				continue
+			}
+			got, err := check.Decide(s.Context(), s.model, cfg)
+			require.NoError(s, err)
+			if cfg.Reference {
+				want[check] = got
+			} else {
+				s.same(want[check], got, fmt.Sprintf("%s, without %07b", check.Name, cfg.Without))
+			}
 		}
 	}
 }
@@ -148,8 +161,10 @@ func (s *sample) compareBuiltins() {
 // the reference has runs that a slice without those rounds does not need to add.
 func (s *sample) same(want, got *engine.Result, what string) {
 	if want.Limit != "" || got.Limit != "" || want.Bounded && s.forgetsRounds() && len(got.Findings) < len(want.Findings) {
+		s.skipped++
 		return
 	}
+	s.made++
 	describe := func(r *engine.Result) string { return fmt.Sprint(r.Verdict, " vacuous=", r.Vacuous, " ", offenders(r)) }
 	if describe(want) != describe(got) {
 		s.Errorf("%s\nreference: %s\nfast:      %s\n%s", what, describe(want), describe(got), s.about)

@@ -86,8 +86,7 @@ func BenchmarkBuiltins(b *testing.B) {
 				model, _, cfg := family(b, name, 1000)
 				cfg.Faults = faults
 				for b.Loop() {
-					_, err := engine.CheckBuiltins(b.Context(), model, model.Info().Aspects, cfg)
-					require.NoError(b, err)
+					modeltest.Builtins(b, model, cfg)
 				}
 			})
 		}

@@ -15,7 +15,7 @@ import (
 // accuse reports every activity that breaks a demand. It finds a run, blames
 // the activities that are at fault in it, excuses them, and searches again.
 func (t *trial) accuse(d demand) error {
-	excused := map[offender]bool{}
+	excused := map[Offender]bool{}
 	written, part := d.leaf, d.spelling()
 	for {
 		run, err := t.findPlainRun(t.against(d.whole()))
@@ -39,7 +39,7 @@ func (t *trial) accuse(d demand) error {
 			relaxed := *written // too few is nobody's fault; too many remain to be looked for
 			relaxed.shape.Kind, written = patterns.AtMost, &relaxed
 		}
-		next, err := t.excusing(written, func(o offender) bool { return excused[o] })
+		next, err := t.excusing(written, func(o Offender) bool { return excused[o] })
 		if err != nil {
 			return err
 		}
@@ -64,7 +64,7 @@ func (q *question) activityOf(s symbol) *system.Activity {
 }
 
 // excusing returns l with two letters for each of its own, the odd one excused.
-func (t *trial) excusing(l *leaf, excused func(offender) bool) (*leaf, error) {
+func (t *trial) excusing(l *leaf, excused func(Offender) bool) (*leaf, error) {
 	x := leaf{pattern: l.pattern, shape: l.shape, letters: make(map[symbol]fsa.Letter, len(l.letters))}
 	for _, roles := range l.alphabet {
 		x.alphabet = append(x.alphabet, roles, roles)
@@ -72,7 +72,7 @@ func (t *trial) excusing(l *leaf, excused func(offender) bool) (*leaf, error) {
 	}
 	for s, letter := range l.letters {
 		x.letters[s] = 2 * letter
-		if excused(offenderOf(t.activityOf(s))) {
+		if excused(OffenderOf(t.activityOf(s))) {
 			x.letters[s]++
 		}
 	}
@@ -90,8 +90,8 @@ type hearing struct {
 
 // blame reports the activities that break the pattern even if all others are
 // excused, and excuses them. It says whether there were any.
-func (t *trial) blame(l *leaf, part string, run *Trace, excused map[offender]bool) (bool, error) {
-	lenient, err := t.excusing(l, func(offender) bool { return true })
+func (t *trial) blame(l *leaf, part string, run *Trace, excused map[Offender]bool) (bool, error) {
+	lenient, err := t.excusing(l, func(Offender) bool { return true })
 	if err != nil {
 		return false, err
 	}
@@ -99,10 +99,10 @@ func (t *trial) blame(l *leaf, part string, run *Trace, excused map[offender]boo
 	if !slices.ContainsFunc(h.states[h.lap:], h.dfa.Final) {
 		return false, nil
 	}
-	var suspects []offender
-	positions := map[offender][]int{}
+	var suspects []Offender
+	positions := map[Offender][]int{}
 	for i, place := range h.place {
-		if o := offenderOf(t.activityOf(run.symbol(place))); !excused[o] {
+		if o := OffenderOf(t.activityOf(run.symbol(place))); !excused[o] {
 			if positions[o] == nil {
 				suspects = append(suspects, o)
 			}
@@ -269,7 +269,7 @@ func (t *trial) waysOf(d demand, at *system.Activity, spent *int) (ways []Way, e
 func (t *trial) without(l *leaf, at *system.Activity) *formula {
 	var own []symbol
 	for s := range l.letters {
-		if offenderOf(t.activityOf(s)) == offenderOf(at) {
+		if OffenderOf(t.activityOf(s)) == OffenderOf(at) {
 			own = append(own, s)
 		}
 	}
@@ -281,7 +281,7 @@ func (t *trial) accusing(l leaf, at *system.Activity) (*formula, error) {
 	if at != nil && l.shape.Kind == patterns.Exactly {
 		l.shape.Kind = patterns.AtMost
 	}
-	alone, err := t.excusing(&l, func(o offender) bool { return o != offenderOf(at) })
+	alone, err := t.excusing(&l, func(o Offender) bool { return o != OffenderOf(at) })
 	return atom(alone), err
 }
 
@@ -357,6 +357,7 @@ const (
 // them if it can, and else watches every branch and exit. Either way it does not
 // depend on the engine. It adds its work to spent.
 func (q *question) survey(g goal, spent *int) (*inspection, error) {
+	g.opts = exactly(g.opts, 0)
 	g.opts.Watch = g.against.needed(q.info)
 	for _, reduce := range []system.Reductions{0, system.Slice | system.Stubborn} {
 		g.opts.Reduce = reduce
@@ -376,7 +377,7 @@ func (q *question) survey(g goal, spent *int) (*inspection, error) {
 		budget.Close()
 		*spent += s.space.Work
 		if err == nil {
-			return &inspection{search: s, check: g.opts.Aspect, traps: s.space.Graph().Traps()}, nil
+			return &inspection{search: s, traps: s.space.Graph().Traps()}, nil
 		}
 	}
 	return nil, graph.Stopped(q.ctx)
@@ -384,7 +385,7 @@ func (q *question) survey(g goal, spent *int) (*inspection, error) {
 
 func (q *question) withChoices(watch []system.StepID) []system.StepID {
 	for id, s := range q.info.Steps {
-		if s.At != nil && !s.OnDemand && (s.Kind == system.Branch || s.Kind == system.Alarm || isExit(s.At) || lastHandler(s.At) != nil) {
+		if s.At != nil && !s.OnDemand && (s.Kind == system.Branch || s.Kind == system.Alarm || turn.IsExit(s.At) || turn.LastHandler(s.At) != nil) {
 			watch = append(watch, system.StepID(id))
 		}
 	}

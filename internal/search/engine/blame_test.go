@@ -45,8 +45,7 @@ func TestMissingReplyIsBlamedWhereTheRunEnds(t *testing.T) {
 		`<exit/>` + reply: {"exit"},
 		`<if><condition>false()</condition>` + reply + `</if>`: {"receive c.go"},
 	} {
-		results, err := engine.CheckBuiltins(t.Context(), processOf(t, body), []system.Aspect{system.OpenRequests}, engine.Config{})
-		require.NoError(t, err)
-		assert.Equal(t, want, offenders(results[0]), body)
+		results := modeltest.Builtins(t, processOf(t, body), engine.Config{})
+		assert.Equal(t, want, offenders(results["builtin/missing-reply"]), body)
 	}
 }

@@ -37,7 +37,7 @@ func Compare(ctx context.Context, views [2]View, cfg Config, given string) (only
 	var versions [2]version
 	for i, view := range views {
 		x := version{question: ask(ctx, view.Model, cfg)}
-		x.opts.Reduce &= system.Slice
+		x.opts = exactly(x.opts, system.Slice)
 		x.opts.Given = given
 		x.whole, x.visible, err = x.listing(&v, view.Word)
 		x.budget.Close()
@@ -68,7 +68,7 @@ type Behaviour struct {
 func Explore(ctx context.Context, model system.Model, cfg Config, watch []system.StepID) (*Behaviour, error) {
 	q := ask(ctx, model, cfg)
 	defer q.budget.Close()
-	q.opts.Reduce &= system.Slice
+	q.opts = exactly(q.opts, system.Slice)
 	q.opts.Watch = watch
 	x, err := q.explore(q.opts)
 	if err != nil {

@@ -1,4 +1,5 @@
-// Package engine decides rules and built-in checks on a model.
+// Package engine decides pattern rules on a model, and offers the searches
+// that other checks are made of: see [Pass].
 //
 // There are two engines. The reference engine builds the whole transition
 // system, makes a total automaton of it, and tests its product with the rule's
@@ -20,19 +21,44 @@ type Config struct {
 	Without system.Reductions
 	Faults  system.Faults
 	// Data follows the values that steer the process.
-	Data   bool
+	Data bool
+	// Exact keeps the fast engine from trying an over-approximation of data first.
+	Exact  bool
 	Bounds system.Bounds
 	Limits graph.Limits
 	// Witness asks for a run that triggers and keeps a rule that holds.
 	Witness bool
 }
 
-func (c Config) options() system.Query {
-	opts := system.Query{Faults: c.Faults.OrExpected(), Data: c.Data, Bounds: c.Bounds}
-	if !c.Reference {
-		opts.Reduce = system.AllReductions &^ c.Without
+// Query asks for the unreduced system with some steps watched. given, unless
+// empty, is a condition on the values received.
+func (c Config) Query(given string, watch []system.StepID) system.Query {
+	q := system.Query{Faults: c.Faults.OrExpected(), Given: given, Bounds: c.Bounds, Preserve: system.Preserve{Watch: watch}}
+	if c.Data {
+		q.Precision = system.Exact
 	}
-	return opts
+	return q
+}
+
+// reduced asks for the smallest system that the engine may search.
+func (c Config) reduced() system.Query {
+	q := c.Query("", nil)
+	if !c.Reference {
+		q.Reduce = system.AllReductions &^ c.Without
+		if c.Data && !c.Exact {
+			q.Precision = system.Approximate
+		}
+	}
+	return q
+}
+
+// exactly returns the query without over-approximation, and with only some of its reductions.
+func exactly(q system.Query, keep system.Reductions) system.Query {
+	q.Reduce &= keep
+	if q.Precision == system.Approximate {
+		q.Precision = system.Exact
+	}
+	return q
 }
 
 // A Match is the steps and the ends of runs that an event stands for.
@@ -91,6 +117,8 @@ type Finding struct {
 	// At is nil if no single activity is to blame. Other is a second activity
 	// involved, or nil.
 	At, Other *system.Activity
+	// Gap, unless nil, places a finding that is about no activity.
+	Gap *system.Gap
 	// Message is a sentence for the user. Only built-in checks have one.
 	Message string
 	// Mild makes the finding at most a warning.

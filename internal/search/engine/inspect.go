@@ -1,52 +1,78 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// The checks in this file look at every state of a system: for who waits, for
-// loops that cannot be left, and for alerts.
+// An Inspection says what to make of the states of a model. Each function may be nil.
+type Inspection struct {
+	// Alert is called for each alert of each state.
+	Alert func(system.Alert) Finding
+	// Stuck is called for each state that is no proper end and has no moves.
+	Stuck func(waits []system.Wait) []Finding
+	// Trap is called for each loop that cannot be left.
+	Trap func(Trap) []Finding
+	// Unbounded is called for a place or flow that fills up without end. If it is
+	// nil, such a model leaves the check undecided.
+	Unbounded func(*system.Activity) Finding
+	Pointing
+}
 
-func (q *question) inspectParts(check system.Aspect) error {
-	opts, parts := q.opts, 1
-	opts.Aspect = check
-	if p, ok := q.model.(system.Prover); ok {
-		parts = p.Parts(opts)
+// Pointing says which steps of a finding's run are marked. By default the offence
+// is the first step of the finding's activity, and the end of the run is decisive.
+type Pointing struct {
+	// LastStep makes the activity's last step the offence.
+	LastStep bool
+	// AtOnce makes the offence decisive.
+	AtOnce bool
+}
+
+// Inspect looks at every state, and returns the first finding for each activity and
+// part, with a run through its state. With a limit it returns those found so far.
+func (p *Pass) Inspect(how Inspection) (all []Finding, err error) {
+	if err := p.q.budget.Err(); err != nil {
+		return nil, err
 	}
-	for opts.Part = range parts {
-		if err := retrying(opts, q.inspectPlainFirst); err != nil {
+	opts := p.q.opts
+	opts.Aspect = p.aspect
+	parts := system.Parts(p.q.ctx, p.q.model, opts)
+	index := findingIndex{}
+	for ; opts.Part < parts && err == nil; opts.Part++ {
+		err = retrying(opts, func(opts system.Query) error {
+			found, err := p.q.inspectPlainFirst(opts, how)
+			for _, f := range found {
+				all = index.add(all, f)
+			}
 			return err
-		}
+		})
 	}
-	return nil
+	return all, err
 }
 
 // inspectPlainFirst replaces runs with injected faults by runs without, where there are any.
-func (q *question) inspectPlainFirst(opts system.Query) error {
-	found, err := q.inspect(opts)
+func (q *question) inspectPlainFirst(opts system.Query, how Inspection) ([]Finding, error) {
+	found, err := q.inspect(opts, how)
 	var plain []Finding
 	if err == nil && slices.ContainsFunc(found, func(f Finding) bool { return f.Trace != nil && q.needsFault(f.Trace) }) {
 		opts.Faults = system.NoFaults
-		plain, _ = q.inspect(opts) // the first runs stand, whatever stops this search
+		plain, _ = q.inspect(opts, how) // the first runs stand, whatever stops this search
 	}
-	for _, f := range found {
+	for at, f := range found {
 		i := slices.IndexFunc(plain, func(p Finding) bool { return p.At == f.At && p.Part == f.Part && p.Mild == f.Mild && p.Trace != nil })
 		if i >= 0 && (plain[i].Trace.Outcome != system.Endless || !q.canFail(plain[i].Trace.Steps[plain[i].Trace.Loop:])) {
-			f = plain[i]
+			found[at] = plain[i]
 		}
-		q.report(f)
 	}
-	return err
+	return found, err
 }
 
 // An inspection is one pass over the states of a system.
 type inspection struct {
 	*search
-	check system.Aspect
+	Inspection
 	sites []site
 	known map[siteKey]bool
 	traps [][]int32
@@ -59,18 +85,18 @@ type site struct {
 }
 
 type siteKey struct {
-	offender
+	Offender
 	part string
 	mild bool
 }
 
-func (q *question) inspect(opts system.Query) ([]Finding, error) {
+func (q *question) inspect(opts system.Query, how Inspection) ([]Finding, error) {
 	sys, err := q.model.System(q.ctx, opts)
 	if err != nil {
 		return nil, err
 	}
 	for {
-		in := &inspection{search: q.newSearch(sys, goal{against: never(), opts: opts}), check: opts.Aspect, known: map[siteKey]bool{}}
+		in := &inspection{search: q.newSearch(sys, goal{against: never(), opts: opts}), Inspection: how, known: map[siteKey]bool{}}
 		err := in.explore()
 		// Even a part of the space shows true traps, if no move was left out.
 		in.traps = in.space.Graph().Traps()
@@ -86,7 +112,7 @@ func (q *question) inspect(opts system.Query) ([]Finding, error) {
 		if failed != nil {
 			return nil, failed
 		}
-		if pump := in.space.Pump; pump != nil && in.check == system.TokenCounts {
+		if pump := in.space.Pump; pump != nil && in.Unbounded != nil {
 			return in.withPump(found, pump)
 		}
 		return found, err
@@ -101,14 +127,14 @@ func (in *inspection) explore() error {
 		if err != nil {
 			return err
 		}
-		switch {
-		case in.check != system.Waits && in.check != system.Ends:
+		if in.Alert != nil {
 			alerts = in.product.Alerts(alerts[:0])
 			for _, a := range alerts {
-				in.note(id, Finding{At: a.At, Other: a.Other, Message: a.Message, Mild: a.Mild, Part: a.Part})
+				in.note(id, in.Alert(a))
 			}
-		case in.space.IsFinal(id) && in.product.Outcome() == system.Stuck:
-			in.noteStuck(id)
+		}
+		if in.Stuck != nil && in.space.IsFinal(id) && in.product.Outcome() == system.Stuck {
+			in.note(id, in.Stuck(in.product.Waits(nil))...)
 		}
 		if in.space.Pump != nil && in.space.Len() > pumpGrace {
 			return in.space.Pump.Err()
@@ -117,86 +143,22 @@ func (in *inspection) explore() error {
 	return nil
 }
 
-func (in *inspection) note(state int32, f Finding) {
-	if key := (siteKey{offenderOf(f.At), f.Part, f.Mild}); !in.known[key] {
-		in.known[key] = true
-		in.sites = append(in.sites, site{f, state})
-	}
-}
-
-func (in *inspection) noteStuck(id int32) {
-	waits := in.product.Waits(nil)
-	if len(waits) == 0 || in.check == system.Ends {
-		in.note(id, Finding{Message: "A run gets stuck: nothing can happen, and it has not ended."})
-		return
-	}
-	in.noteWaits(id, waits)
-}
-
-func (in *inspection) noteWaits(id int32, waits []system.Wait) {
-	for i, w := range waits {
-		f := Finding{At: w.At, Message: in.waiting(w)}
-		if other := waits[(i+1)%len(waits)]; len(waits) > 1 {
-			f.Other, f.Message = other.At, f.Message+" "+in.waiting(other)
+func (in *inspection) note(state int32, findings ...Finding) {
+	for _, f := range findings {
+		if key := (siteKey{OffenderOf(f.At), f.Part, f.Mild}); !in.known[key] {
+			in.known[key] = true
+			in.sites = append(in.sites, site{f, state})
 		}
-		in.note(id, f)
 	}
 }
 
 func (in *inspection) inspectTraps() {
-	for _, trap := range in.traps {
-		switch in.check {
-		case system.Waits:
-			in.noteWaits(trap[0], in.lastingWaits(trap))
-		case system.Ends:
-			f := Finding{At: in.loopOf(trap), Message: "A run enters a loop that it can never leave."}
-			if f.At != nil && f.At.Shape == system.Loop {
-				f.Message = fmt.Sprintf("A run can never leave %s.", describe(f.At))
-			}
-			in.note(trap[0], f)
-		}
+	if in.Trap == nil {
+		return
 	}
-}
-
-// lastingWaits lists who waits in every state of a trap.
-func (in *inspection) lastingWaits(trap []int32) []system.Wait {
-	lasting := in.space.At(trap[0]).Waits(nil)
-	var waits []system.Wait
-	for _, id := range trap[1:] {
-		if len(lasting) == 0 {
-			break
-		}
-		waits = in.space.At(id).Waits(waits[:0])
-		lasting = slices.DeleteFunc(lasting, func(w system.Wait) bool {
-			return !slices.ContainsFunc(waits, func(x system.Wait) bool { return x.At == w.At })
-		})
+	for _, states := range in.traps {
+		in.note(states[0], in.Trap(Trap{in.search, states})...)
 	}
-	// A wait that a step of the trap ends, and another starts again, is none.
-	for _, step := range in.stepsIn(trap) {
-		lasting = slices.DeleteFunc(lasting, func(w system.Wait) bool { return w.At == in.info.Steps[step].At })
-	}
-	return lasting
-}
-
-func (in *inspection) stepsIn(trap []int32) (steps []system.StepID) {
-	g := in.space.Graph()
-	for _, id := range trap {
-		steps = append(steps, in.space.Step[g.First[id]:g.First[id+1]]...)
-	}
-	slices.Sort(steps)
-	return slices.Compact(steps)
-}
-
-// loopOf returns the first loop that turns in a trap or, without one, its first activity.
-func (in *inspection) loopOf(trap []int32) (first *system.Activity) {
-	for _, step := range in.stepsIn(trap) {
-		switch a := in.info.Steps[step].At; {
-		case a == nil:
-		case first == nil, a.Shape == system.Loop && first.Shape != system.Loop, (a.Shape == system.Loop) == (first.Shape == system.Loop) && a.ID < first.ID:
-			first = a
-		}
-	}
-	return first
 }
 
 // findings gives each site a run through it.
@@ -220,12 +182,12 @@ func (in *inspection) findings() ([]Finding, error) {
 // point marks the step of the offending activity, and what settles the verdict.
 func (in *inspection) point(t *Trace, at *system.Activity) {
 	for i, s := range t.Steps {
-		if step := &in.info.Steps[s]; at != nil && step.At == at && step.Kind != system.Silent && (t.Offence < 0 || in.check == system.OpenRequests) {
+		if step := &in.info.Steps[s]; at != nil && step.At == at && step.Kind != system.Silent && (t.Offence < 0 || in.LastStep) {
 			t.Offence = i
 		}
 	}
 	t.Decisive = t.end()
-	if in.check == system.UnsetReads && t.Offence >= 0 {
+	if in.AtOnce && t.Offence >= 0 {
 		t.Decisive = t.Offence
 	}
 }
@@ -258,6 +220,7 @@ func (in *inspection) withPump(found []Finding, pump *graph.Pump) ([]Finding, er
 	if err != nil {
 		return nil, err
 	}
-	message := fmt.Sprintf("The model is unbounded: each time that the repeated steps run, %s gains a token.", describe(pump.At))
-	return append([]Finding{{At: pump.At, Message: message, Trace: t}}, found...), nil
+	f := in.Unbounded(pump.At)
+	f.Trace = t
+	return append([]Finding{f}, found...), nil
 }

@@ -1,82 +1,82 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// The checks in this file ask whether certain steps can occur.
-
-// A suspect is a written activity with some of its steps.
-type suspect struct {
-	at    *system.Activity
-	steps []system.StepID
+// A Candidate is a written activity with some of its steps.
+type Candidate struct {
+	At    *system.Activity
+	Steps []system.StepID
 }
 
-// suspects groups the steps that pass a test by activity.
-func (q *question) suspects(test func(*system.Step) bool) []*suspect {
-	var list []*suspect
-	known := map[offender]*suspect{}
-	for i := range q.info.Steps {
-		if step := &q.info.Steps[i]; step.At != nil && test(step) {
-			s := known[offenderOf(step.At)]
-			if s == nil {
-				s = &suspect{at: step.At}
-				known[offenderOf(step.At)], list = s, append(list, s)
+// Candidates groups the steps that pass a test by activity.
+func (p *Pass) Candidates(test func(*system.Step) bool) []*Candidate {
+	var list []*Candidate
+	known := map[Offender]*Candidate{}
+	for i := range p.Info.Steps {
+		if step := &p.Info.Steps[i]; step.At != nil && test(step) {
+			c := known[OffenderOf(step.At)]
+			if c == nil {
+				c = &Candidate{At: step.At}
+				known[OffenderOf(step.At)], list = c, append(list, c)
 			}
-			s.steps = append(s.steps, system.StepID(i))
+			c.Steps = append(c.Steps, system.StepID(i))
 		}
 	}
 	return list
 }
 
-// A census knows which steps have been seen to occur, and which never do.
-type census struct {
+// A Coverage knows which steps have been seen to occur, and which never do.
+type Coverage struct {
 	*question
 	seen, never []bool
 }
 
-func (c *census) occurs(s *suspect) bool {
-	return slices.ContainsFunc(s.steps, func(x system.StepID) bool { return c.seen[x] })
+// Occurs reports whether one of the candidate's steps has been seen to occur.
+func (c *Coverage) Occurs(s *Candidate) bool {
+	return slices.ContainsFunc(s.Steps, func(x system.StepID) bool { return c.seen[x] })
 }
 
-// open returns the steps that may still show one of the suspects to occur.
-func (c *census) open(suspects []*suspect) (steps []system.StepID) {
-	for _, s := range suspects {
-		if !c.occurs(s) {
-			steps = append(steps, s.steps...)
+// Never reports whether it is certain that none of the candidate's steps occurs.
+func (c *Coverage) Never(s *Candidate) bool { return !c.Occurs(s) && len(c.open([]*Candidate{s})) == 0 }
+
+// open returns the steps that may still show one of the candidates to occur.
+func (c *Coverage) open(candidates []*Candidate) (steps []system.StepID) {
+	for _, s := range candidates {
+		if !c.Occurs(s) {
+			steps = append(steps, s.Steps...)
 		}
 	}
 	return slices.DeleteFunc(steps, func(x system.StepID) bool { return c.never[x] })
 }
 
-// batch is how many suspects are watched at once in a model that is sliced to them.
+// batch is how many candidates are watched at once in a model that is sliced to them.
 const batch = 4
 
-// takeCensus finds out for each suspect whether one of its steps occurs.
-func (q *question) takeCensus(suspects []*suspect) (*census, error) {
-	c := &census{q, make([]bool, len(q.info.Steps)), make([]bool, len(q.info.Steps))}
-	if len(suspects) == 0 {
-		return c, nil
+// Cover finds out for each candidate whether one of its steps occurs. With an
+// error it returns what it has found out so far.
+func (p *Pass) Cover(candidates []*Candidate) (*Coverage, error) {
+	q := p.q
+	c := &Coverage{q, make([]bool, len(q.info.Steps)), make([]bool, len(q.info.Steps))}
+	if err := q.budget.Err(); err != nil || len(candidates) == 0 {
+		return c, err
 	}
-	size := len(suspects)
-	if p := q.prover(); p != nil {
-		opts := q.opts
-		opts.Watch = c.open(suspects)
-		some, none := p.Occurring(opts)
+	size := len(candidates)
+	if some, none, proved := c.prove(candidates); proved {
 		c.mark(c.seen, some)
 		c.mark(c.never, none)
-		suspects, size = slices.DeleteFunc(slices.Clone(suspects), c.occurs), batch
-		if len(suspects) > 2*batch {
-			if err := c.glance(suspects); err != nil {
+		candidates, size = slices.DeleteFunc(slices.Clone(candidates), c.Occurs), batch
+		if len(candidates) > 2*batch {
+			if err := c.glance(candidates); err != nil {
 				return c, err
 			}
 		}
 	}
-	for group := range slices.Chunk(suspects, size) {
+	for group := range slices.Chunk(candidates, size) {
 		if err := c.settle(group); err != nil {
 			return c, err
 		}
@@ -84,31 +84,42 @@ func (q *question) takeCensus(suspects []*suspect) (*census, error) {
 	return c, nil
 }
 
-func (c *census) mark(set []bool, steps []system.StepID) {
+// prove asks the model what it knows without a search, if that is allowed.
+func (c *Coverage) prove(candidates []*Candidate) (some, none []system.StepID, proved bool) {
+	if !c.opts.Reduce.Has(system.Prove) {
+		return nil, nil, false
+	}
+	opts := c.opts
+	opts.Watch = c.open(candidates)
+	return system.Occurring(c.ctx, c.model, opts)
+}
+
+func (c *Coverage) mark(set []bool, steps []system.StepID) {
 	for _, s := range steps {
 		set[s] = true
 	}
 }
 
-// settle explores the system with the open steps watched, until all suspects
+// settle explores the system with the open steps watched, until all candidates
 // have been seen. A watched step that can occur also does with stubborn sets,
 // unless they put it off for ever, which leaves a loop that cannot be left.
-func (c *census) settle(suspects []*suspect) error {
+func (c *Coverage) settle(candidates []*Candidate) error {
 	opts := c.opts
-	for opts.Watch = c.open(suspects); len(opts.Watch) > 0; opts.Watch = c.open(suspects) {
+	opts.Unordered = true
+	for opts.Watch = c.open(candidates); len(opts.Watch) > 0; opts.Watch = c.open(candidates) {
 		sys, err := c.model.System(c.ctx, opts)
 		if err != nil {
 			return err
 		}
-		if isSketchy(sys) {
-			return c.settleByRuns(suspects)
+		if system.OverApproximates(sys) {
+			return c.settleByRuns(candidates)
 		}
 		s := c.newSearch(sys, goal{against: never(), opts: opts})
-		if err := c.count(s.space, suspects); err != nil || !s.space.Complete() {
+		if err := c.count(s.space, candidates); err != nil || !s.space.Complete() {
 			return err
 		}
 		if !s.product.reduced || len(s.space.Graph().Traps()) == 0 {
-			c.mark(c.never, c.open(suspects))
+			c.mark(c.never, c.open(candidates))
 			break
 		}
 		opts.Reduce &^= system.Stubborn
@@ -116,13 +127,13 @@ func (c *census) settle(suspects []*suspect) error {
 	return nil
 }
 
-// glanceStates is how many states are spent on many suspects together.
+// glanceStates is how many states are spent on many candidates together.
 const glanceStates = 6000
 
-// glance looks for all suspects in one search, which settles them if the model is small.
-func (c *census) glance(suspects []*suspect) error {
-	opts := c.opts
-	opts.Watch, opts.Reduce = c.open(suspects), opts.Reduce&^(system.Prove|system.Stubborn)
+// glance looks for all candidates in one search, which settles them if the model is small.
+func (c *Coverage) glance(candidates []*Candidate) error {
+	opts := exactly(c.opts, system.AllReductions&^system.Stubborn)
+	opts.Watch = c.open(candidates)
 	sys, err := c.model.System(c.ctx, opts)
 	if err != nil {
 		return err
@@ -133,15 +144,15 @@ func (c *census) glance(suspects []*suspect) error {
 	c.mark(c.seen, space.Step)
 	if err == nil {
 		c.result.Bounded = c.result.Bounded || space.Bounded
-		c.mark(c.never, c.open(suspects))
+		c.mark(c.never, c.open(candidates))
 	}
 	return nil
 }
 
-// settleByRuns looks for a run of the whole model with each suspect.
-func (c *census) settleByRuns(suspects []*suspect) error {
-	for _, s := range suspects {
-		steps := c.open([]*suspect{s})
+// settleByRuns looks for a run of the whole model with each candidate.
+func (c *Coverage) settleByRuns(candidates []*Candidate) error {
+	for _, s := range candidates {
+		steps := c.open([]*Candidate{s})
 		if len(steps) == 0 {
 			continue
 		}
@@ -159,17 +170,17 @@ func (c *census) settleByRuns(suspects []*suspect) error {
 }
 
 // count marks the steps of a space as it grows.
-func (c *census) count(space *graph.Space, suspects []*suspect) error {
+func (c *Coverage) count(space *graph.Space, candidates []*Candidate) error {
 	for counted := 0; !space.Complete(); {
 		_, err := space.Expand()
 		c.result.Bounded = c.result.Bounded || space.Bounded
 		c.mark(c.seen, space.Step[counted:])
 		counted = len(space.Step)
-		for len(suspects) > 0 && c.occurs(suspects[0]) {
-			suspects = suspects[1:]
+		for len(candidates) > 0 && c.Occurs(candidates[0]) {
+			candidates = candidates[1:]
 		}
 		switch {
-		case len(suspects) == 0:
+		case len(candidates) == 0:
 			return nil
 		case err != nil:
 			return err
@@ -177,104 +188,5 @@ func (c *census) count(space *graph.Space, suspects []*suspect) error {
 			return space.Pump.Err()
 		}
 	}
-	return nil
-}
-
-func (q *question) findDead() error {
-	if q.info.Unstartable {
-		q.report(Finding{At: q.info.Activities[0], Message: `Nothing creates an instance, so no activity ever runs: no receive or pick has createInstance="yes".`})
-		return nil
-	}
-	q.opts.Faults = system.AllFaults
-	if _, proves := q.model.(system.Prover); !proves {
-		q.opts.Aspect = system.Occurrence
-	}
-	suspects := q.suspects(func(s *system.Step) bool { return s.At.Work && !s.OnDemand && !s.Instead })
-	c, err := q.takeCensus(suspects)
-	spared := map[offender]bool{}
-	for _, s := range suspects {
-		spared[offenderOf(s.at)] = c.occurs(s) || len(c.open([]*suspect{s})) > 0
-	}
-	for _, a := range q.info.Activities {
-		if a.Work && !spared[offenderOf(a)] {
-			q.report(Finding{At: a, Message: fmt.Sprintf("No run reaches %s.", describe(a))})
-		}
-	}
-	return err
-}
-
-// findBreaking reports the activities with a step that breaks the check.
-func (q *question) findBreaking(check system.Aspect) error {
-	suspects := q.suspects(func(s *system.Step) bool { return s.Shows == check })
-	c, err := q.takeCensus(suspects)
-	for _, s := range suspects {
-		if !c.occurs(s) {
-			continue
-		}
-		f := Finding{At: s.at, Message: breach(check, s.at)}
-		if err == nil && q.canShow() {
-			f.Trace, err = q.showStep(s)
-			if f.Trace == nil && err == nil {
-				continue // a reduced system had a run that data rules out
-			}
-		}
-		q.report(f)
-	}
-	return err
-}
-
-// showStep returns a run with one of the suspect's steps, or nil.
-func (q *question) showStep(s *suspect, outcomes ...system.Outcome) (*Trace, error) {
-	f := atom(absence(s.steps))
-	t, err := q.findPlainRun(q.goal(f, outcomes...))
-	if t != nil {
-		t.Decisive = settles(f, t)
-		t.Offence = t.Decisive
-	}
-	return t, err
-}
-
-// findUnhandled reports where the faults come from that end the process.
-func (q *question) findUnhandled() error {
-	anyhow := q.goal(never(), system.Faulted)
-	if p, err := q.find(anyhow); p == nil {
-		return err
-	}
-	var err error
-	for _, s := range q.suspects(func(s *system.Step) bool { return s.Shows == system.UncaughtFaults }) {
-		err = q.tryUnhandled(s)
-		if err != nil {
-			break
-		}
-	}
-	if len(q.result.Findings) == 0 {
-		f := Finding{Message: "A fault that nothing catches can end the process."}
-		if err == nil {
-			f.Trace, err = q.findPlainRun(anyhow)
-			if f.Trace == nil && err == nil {
-				return nil // a reduced system had a run that data rules out
-			}
-		}
-		q.report(f)
-	}
-	return err
-}
-
-func (q *question) tryUnhandled(s *suspect) error {
-	f, fault := Finding{At: s.at}, "a fault"
-	if q.canShow() {
-		var err error
-		f.Trace, err = q.showStep(s, system.Faulted)
-		if f.Trace == nil {
-			return err
-		}
-		if name := q.info.Steps[f.Trace.symbol(f.Trace.Offence)].Fault; name != "unforeseen" {
-			fault = "the fault " + name
-		}
-	} else if found, err := q.exists(q.goal(atom(absence(s.steps)), system.Faulted)); !found {
-		return err
-	}
-	f.Message = fmt.Sprintf("Nothing catches %s from %s, so it ends the process.", fault, describe(s.at))
-	q.report(f)
 	return nil
 }

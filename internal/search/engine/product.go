@@ -14,6 +14,7 @@ type product struct {
 	system.State
 	monitor *monitor
 	reducer system.Reducer // nil to take every move
+	inner   system.Grower  // nil if the system is finite
 	// reduced says that some move has been left out.
 	reduced bool
 	key     []byte
@@ -21,6 +22,7 @@ type product struct {
 
 func newProduct(sys system.System, f *formula, reduce system.Reductions) *product {
 	p := &product{State: sys.Start(), monitor: newMonitor(f, reduce.Has(system.Simplify))}
+	p.inner = graph.GrowerOf(p.State)
 	if reduce.Has(system.Stubborn) {
 		p.reducer, _ = p.State.(system.Reducer)
 	}
@@ -68,13 +70,12 @@ func (p *product) Revert() {
 	p.monitor.rewind(0)
 }
 
-// CanGrow implements [graph.Layer].
-func (p *product) CanGrow() bool {
-	if layer, ok := p.State.(graph.Layer); ok {
-		return layer.CanGrow()
+// Grower implements [graph.Layer].
+func (p *product) Grower() system.Grower {
+	if p.inner == nil {
+		return nil
 	}
-	_, ok := p.State.(system.Grower)
-	return ok
+	return p
 }
 
 // Exceeds implements [system.Grower] for paths that bring the monitor back to where it was.
@@ -84,5 +85,5 @@ func (p *product) Exceeds(earlier []byte) *system.Activity {
 	if !same || p.settled() {
 		return nil
 	}
-	return p.State.(system.Grower).Exceeds(rest)
+	return p.inner.Exceeds(rest)
 }

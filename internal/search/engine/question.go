@@ -19,34 +19,18 @@ type question struct {
 	opts      system.Query
 	budget    *graph.Budget
 	result    Result
-	// blamed gives the index in result.Findings of each activity and part.
-	blamed map[blamed]int
+	// reported indexes result.Findings.
+	reported findingIndex
 	// shown counts the work of the runs made so far.
 	shown int
 	// whole is the reference engine's latest transition system.
 	whole *explicit
 }
 
-// An offender is a written activity: copies of one are the same.
-type offender struct{ file, key string }
-
-// blamed is what tells findings apart.
-type blamed struct {
-	offender
-	part string
-}
-
-func offenderOf(a *system.Activity) offender {
-	if a == nil {
-		return offender{}
-	}
-	return offender{a.File, a.Key}
-}
-
 func ask(ctx context.Context, model system.Model, cfg Config) *question {
 	return &question{
-		ctx: ctx, model: model, info: model.Info(), reference: cfg.Reference, opts: cfg.options(),
-		budget: graph.NewBudget(ctx, cfg.Limits), blamed: map[blamed]int{},
+		ctx: ctx, model: model, info: model.Info(), reference: cfg.Reference, opts: cfg.reduced(),
+		budget: graph.NewBudget(ctx, cfg.Limits), reported: findingIndex{},
 	}
 }
 
@@ -70,18 +54,7 @@ func (q *question) answer(err error) (*Result, error) {
 	return &r, nil
 }
 
-// report adds a finding, unless its activity and part have one that is no milder.
-func (q *question) report(f Finding) {
-	key := blamed{offenderOf(f.At), f.Part}
-	i, known := q.blamed[key]
-	switch {
-	case !known:
-		q.blamed[key] = len(q.result.Findings)
-		q.result.Findings = append(q.result.Findings, f)
-	case q.result.Findings[i].Mild && !f.Mild:
-		q.result.Findings[i] = f
-	}
-}
+func (q *question) report(f Finding) { q.result.Findings = q.reported.add(q.result.Findings, f) }
 
 // maxShown bounds the work that one built-in check spends on runs, each of which
 // costs its steps and the model's activities. Later findings come without a run,
@@ -130,9 +103,6 @@ func (q *question) find(g goal) (*path, error) {
 	return q.findLazily(g)
 }
 
-// errNotReplayed says that a path of a reduced system has no counterpart in the whole.
-var errNotReplayed = errors.New("a run of the reduced process could not be replayed")
-
 // Retries is told, unless it is nil, each time that a path could not be replayed.
 // Tests use it to see that the reductions do not merely fall back.
 var Retries func(error)
@@ -141,12 +111,13 @@ var Retries func(error)
 // exact slices, and then without any.
 func retrying(opts system.Query, search func(system.Query) error) error {
 	err := search(opts)
-	for _, suspect := range []system.Reductions{system.Prove, system.Slice} {
-		if errors.Is(err, errNotReplayed) && opts.Reduce.Has(suspect) {
+	for _, keep := range []system.Reductions{system.AllReductions, system.AllReductions &^ system.Slice} {
+		next := exactly(opts, keep)
+		if errors.Is(err, system.ErrNotReplayed) && (next.Precision != opts.Precision || next.Reduce != opts.Reduce) {
 			if Retries != nil {
 				Retries(err)
 			}
-			opts.Reduce &^= suspect
+			opts = next
 			err = search(opts)
 		}
 	}
@@ -172,36 +143,19 @@ func (q *question) exists(g goal) (bool, error) {
 	quick := g
 	quick.early = len(g.outcomes) == 0
 	p, err := q.find(quick)
-	if p == nil || !isSketchy(p.sys) {
+	if p == nil || !system.OverApproximates(p.sys) {
 		return p != nil, err
 	}
 	t, err := q.findRun(g)
 	return t != nil, err
 }
 
-func isSketchy(sys system.System) bool {
-	s, ok := sys.(system.Sketch)
-	return ok && s.Sketchy()
-}
-
 // lift makes a run of the unreduced model out of a path.
 func (q *question) lift(p *path) (*Trace, error) {
-	t := &Trace{Decisive: -1, Offence: -1, Partial: p.partial}
-	if lifter, ok := p.sys.(system.Lifter); ok {
-		var err error
-		t.Run, err = lifter.Lift(p.moves, p.loop)
-		if err != nil {
-			return nil, errors.Join(errNotReplayed, err)
-		}
-	} else {
-		t.Run = &system.Run{Outcome: p.outcome, Loop: p.loop}
-		for _, m := range p.moves {
-			t.Steps = append(t.Steps, m.Step)
-			if assumed := q.info.Steps[m.Step].Assumed; assumed != "" && !slices.Contains(t.Assumed, assumed) {
-				t.Assumed = append(t.Assumed, assumed)
-			}
-		}
+	run, err := system.Lift(q.info, p.sys, p.moves, p.loop, p.outcome)
+	if err != nil {
+		return nil, err
 	}
-	q.shown += len(t.Steps) + len(q.info.Activities)
-	return t, nil
+	q.shown += len(run.Steps) + len(q.info.Activities)
+	return &Trace{Run: run, Decisive: -1, Offence: -1, Partial: p.partial}, nil
 }

@@ -24,11 +24,13 @@ func CountStates(ctx context.Context, model system.Model, cfg Config) (int, erro
 	}
 	space, err := graph.Explore(sys, q.budget)
 	count := space.Len()
-	if _, some := space.At(0).(system.Transient); some {
-		for id := range int32(space.Len()) {
-			if space.At(id).(system.Transient).Transient() {
-				count--
-			}
+	for id := range int32(space.Len()) {
+		marking, ok := space.At(id).(system.Marking)
+		if !ok {
+			break
+		}
+		if marking.Transient() {
+			count--
 		}
 	}
 	return count, err
@@ -45,7 +47,7 @@ func Runs(ctx context.Context, model system.Model, cfg Config, maxLength int) (l
 	if q.opts.Bounds.Compensations == 0 && maxLength > 0 {
 		q.opts.Bounds.Compensations = maxLength // then no listed run has a round that is forgotten
 	}
-	q.opts.Reduce &= system.Slice
+	q.opts = exactly(q.opts, system.Slice)
 	q.model = shortened{model, maxLength}
 	d, words, err := q.language()
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/bpelcheck/bpelcheck/internal/checks"
 	"github.com/bpelcheck/bpelcheck/internal/rules/names"
 	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
@@ -39,11 +40,11 @@ func Corpus(t testing.TB, name string) (dir string, rows map[string]map[string]s
 
 // Builtins returns the results of a model's built-in checks by name.
 func Builtins(t testing.TB, m system.Model, cfg engine.Config) map[string]*engine.Result {
-	results, err := engine.CheckBuiltins(t.Context(), m, m.Info().Aspects, cfg)
-	require.NoError(t, err)
 	byName := map[string]*engine.Result{}
-	for i, check := range m.Info().Aspects {
-		byName[check.String()] = results[i]
+	for _, check := range checks.For(m.Info()) {
+		result, err := check.Decide(t.Context(), m, cfg)
+		require.NoError(t, err)
+		byName[check.Rule()] = result
 	}
 	return byName
 }

@@ -1,0 +1,43 @@
+package checks
+
+import (
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+)
+
+// inspect reports what an inspection finds.
+func inspect(p *engine.Pass, how engine.Inspection) error {
+	found, err := p.Inspect(how)
+	p.Report(found...)
+	return err
+}
+
+// asWorded makes a finding of an alert, in the words of the model.
+func asWorded(a system.Alert) engine.Finding {
+	return engine.Finding{At: a.At, Other: a.Other, Message: a.Message, Mild: a.Mild, Part: a.Part}
+}
+
+func marked(p *engine.Pass, mark system.Mark) []*engine.Candidate {
+	return p.Candidates(func(s *system.Step) bool { return s.Shows == mark })
+}
+
+// reportMarked reports each activity at which a step with the mark occurs.
+// predicate completes a sentence that starts with the activity.
+func reportMarked(p *engine.Pass, mark system.Mark, predicate string) error {
+	candidates := marked(p, mark)
+	coverage, err := p.Cover(candidates)
+	for _, c := range candidates {
+		if !coverage.Occurs(c) {
+			continue
+		}
+		f := engine.Finding{At: c.At, Message: capital(describe(c.At)) + " " + predicate}
+		if err == nil && p.CanShow() {
+			f.Trace, err = p.RunThrough(c.Steps)
+			if f.Trace == nil && err == nil {
+				continue // a reduced system had a run that data rules out
+			}
+		}
+		p.Report(f)
+	}
+	return err
+}

@@ -1,0 +1,17 @@
+package checks
+
+import (
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/propols"
+)
+
+var uninitializedVariable = &Check{
+	Name:     "uninitialized-variable",
+	Doc:      "No variable is read before something has written it.",
+	Severity: propols.Warning,
+	Aspect:   system.UnsetReads,
+	Run: func(p *engine.Pass) error {
+		return inspect(p, engine.Inspection{Alert: asWorded, Pointing: engine.Pointing{AtOnce: true}})
+	},
+}
