@@ -15,19 +15,19 @@ type Walk struct {
 	Events []store.Event
 }
 
-// A walker stands on the whole process, and records its steps.
-type walker struct {
+// A recorder stands on the whole process, and records its steps.
+type recorder struct {
 	state *machine.State
 	log   *machine.Log
 	steps []system.StepID
 }
 
-func newWalker(m *machine.Machine) walker {
+func newRecorder(m *machine.Machine) recorder {
 	state, log := m.Follow()
-	return walker{state: state, log: log}
+	return recorder{state: state, log: log}
 }
 
-func (w *walker) take(m system.Move) {
+func (w *recorder) take(m system.Move) {
 	events := len(w.log.Events)
 	w.state.Apply(m)
 	for i := events; i < len(w.log.Events); i++ {
@@ -36,7 +36,7 @@ func (w *walker) take(m system.Move) {
 	w.steps = append(w.steps, m.Step)
 }
 
-func (w *walker) walk(loop int) *Walk {
+func (w *recorder) walk(loop int) *Walk {
 	run := system.Run{Steps: w.steps, Outcome: w.state.Outcome(), Loop: loop}
 	if loop >= 0 {
 		run.Outcome = system.Endless
@@ -46,7 +46,7 @@ func (w *walker) walk(loop int) *Walk {
 
 // Replay follows a path of the whole process.
 func Replay(m *machine.Machine, moves []system.Move, loop int) *Walk {
-	w := newWalker(m)
+	w := newRecorder(m)
 	for _, move := range moves {
 		w.take(move)
 	}
@@ -56,7 +56,7 @@ func Replay(m *machine.Machine, moves []system.Move, loop int) *Walk {
 // A lifter follows a script. It makes the moves that the slice has in the order
 // given, and all others as a route says, going back if data rules a move out.
 type lifter struct {
-	walker
+	recorder
 	*script
 	cut   *slice.Slice
 	small *machine.Machine
@@ -90,7 +90,7 @@ const (
 // same watched steps and outcome.
 func Lift(cut *slice.Slice, small, whole *machine.Machine, moves []system.Move, loop int) (*Walk, error) {
 	l := &lifter{
-		walker: newWalker(whole), script: writeScript(cut, small, whole, moves, loop),
+		recorder: newRecorder(whole), script: writeScript(cut, small, whole, moves, loop),
 		cut: cut, small: small, calm: cut.Route(nil, slice.Complete), lapAt: -1, seen: map[uint64]bool{},
 	}
 	l.begin(0)

@@ -10,10 +10,10 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// A scout makes seeded random runs that lean towards activities not yet seen.
+// A sampler makes seeded random runs that lean towards activities not yet seen.
 // A step that is enabled in one of them certainly occurs.
-type scout struct {
-	walker
+type sampler struct {
+	recorder
 	*machine.Machine
 	random *rand.Rand
 	wanted map[system.StepID]bool
@@ -39,7 +39,7 @@ func patience(nodes int) int { return min(max(4, 20_000/nodes), 4+nodes/4) }
 // Occurring returns some of the wanted steps that occur: for each activity one, if it finds any.
 func Occurring(ctx context.Context, m *machine.Machine, wanted []system.StepID) []system.StepID {
 	nodes := len(m.Catalog.Process.Nodes)
-	s := &scout{
+	s := &sampler{
 		Machine: m, random: rand.New(rand.NewPCG(1, 2)), wanted: make(map[system.StepID]bool, len(wanted)),
 		stale: map[int]int{}, unseen: make([]int32, nodes), missed: make([]bool, nodes), aborts: make([]bool, nodes),
 	}
@@ -56,7 +56,7 @@ func Occurring(ctx context.Context, m *machine.Machine, wanted []system.StepID) 
 			s.unseen[p.ID] += s.unseen[id]
 		}
 	}
-	s.walker = newWalker(m)
+	s.recorder = newRecorder(m)
 	start := s.state.Mark()
 	for idle := 0; idle < patience(nodes) && s.unseen[0] > 0 && ctx.Err() == nil; idle++ {
 		before := len(s.found)
@@ -70,7 +70,7 @@ func Occurring(ctx context.Context, m *machine.Machine, wanted []system.StepID) 
 }
 
 // run keeps the threads that can only stop others for last.
-func (s *scout) run() {
+func (s *sampler) run() {
 	s.runs++
 	s.turns, s.log.Woken = map[int]int{}, s.state.Threads()
 	var ready, held []machine.Thread
@@ -107,12 +107,12 @@ func (s *scout) run() {
 }
 
 // stops reports whether a move ends the process, or work beside it.
-func (s *scout) stops(c machine.Choice) bool {
+func (s *sampler) stops(c machine.Choice) bool {
 	f := s.Catalog.Of(c.Node)
 	return f.Concurrent && (c.Ends.Exits || len(c.Ends.Faults) > 0)
 }
 
-func (s *scout) choose(t machine.Thread) (best system.Move, choice machine.Choice, ok bool) {
+func (s *sampler) choose(t machine.Thread) (best system.Move, choice machine.Choice, ok bool) {
 	s.buf = s.state.MovesOf(t, s.buf[:0])
 	for _, m := range s.buf {
 		s.see(m.Step)
@@ -130,7 +130,7 @@ func (s *scout) choose(t machine.Thread) (best system.Move, choice machine.Choic
 	return best, choice, ok
 }
 
-func (s *scout) see(step system.StepID) {
+func (s *sampler) see(step system.StepID) {
 	n := s.Catalog.NodeOf(step)
 	if n == nil || !s.missed[n.ID] || !s.wanted[step] {
 		return
@@ -150,7 +150,7 @@ const (
 	maxTurns = 4
 )
 
-func (s *scout) weigh(c machine.Choice) float64 {
+func (s *sampler) weigh(c machine.Choice) float64 {
 	n := c.Node
 	switch {
 	case len(c.Ends.Faults) > 0:
@@ -184,7 +184,7 @@ func (s *scout) weigh(c machine.Choice) float64 {
 }
 
 // weighFault favours a fault that leads to a handler with something unseen in it.
-func (s *scout) weighFault(c machine.Choice) float64 {
+func (s *sampler) weighFault(c machine.Choice) float64 {
 	for n := c.Node; n.Parent != nil; n = n.Parent {
 		if scope := n.Parent; scope.Kind == tree.Scope && n.Kind != tree.Catch {
 			if h := s.Catalog.Select(scope, c.Ends.Faults[0]); h != nil && s.unseen[h.ID] > 0 {

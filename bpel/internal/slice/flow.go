@@ -129,7 +129,7 @@ func (c *cutter) shrunk(n *tree.Node) (children []*tree.Node, links []*tree.Link
 			stays[indexOf(child)] = true
 		}
 	}
-	if !c.keepSpoilers(n, stays) {
+	if !c.keepAborters(n, stays) {
 		return nil, nil
 	}
 	s := c.of(n).plain.shrink(stays)

@@ -30,7 +30,8 @@ func (g *linkGraph) shrink(stays []bool) *shrinking {
 			if a.truth == tree.True && s.forces[a.other] != none {
 				s.forces[i] = s.forces[a.other]
 			}
-			if r := reaches[a.other]; reaches[i] == none {
+			r := reaches[a.other]
+			if reaches[i] == none {
 				reaches[i] = r
 			} else if r != none && r != reaches[i] {
 				reaches[i] = many

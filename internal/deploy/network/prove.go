@@ -97,7 +97,7 @@ const patience = 12
 // walk returns the steps seen on seeded random walks, which go on until some
 // watched step of each activity has been seen, or they find nothing new.
 func (n *Network) walk(ctx context.Context, sys system.System, watch []system.StepID) []system.StepID {
-	w := walker{steps: n.info.Steps, taken: make([]int, len(n.info.Steps)), random: rand.New(rand.NewPCG(1, 1))}
+	w := sampler{steps: n.info.Steps, taken: make([]int, len(n.info.Steps)), random: rand.New(rand.NewPCG(1, 1))}
 	w.ominous = make([]bool, len(n.info.Steps))
 	for idle := 0; idle < patience && !w.covers(watch) && ctx.Err() == nil; idle++ {
 		before := len(w.seen)
@@ -109,7 +109,7 @@ func (n *Network) walk(ctx context.Context, sys system.System, watch []system.St
 	return w.seen
 }
 
-type walker struct {
+type sampler struct {
 	steps []system.Step
 	taken []int
 	// ominous marks the branches that have led to a fault.
@@ -119,7 +119,7 @@ type walker struct {
 	random  *rand.Rand
 }
 
-func (w *walker) covers(watch []system.StepID) bool {
+func (w *sampler) covers(watch []system.StepID) bool {
 	reached := map[*system.Activity]bool{}
 	for _, s := range watch {
 		reached[w.steps[s].At] = reached[w.steps[s].At] || w.taken[s] > 0
@@ -129,7 +129,7 @@ func (w *walker) covers(watch []system.StepID) bool {
 
 // walk prefers steps that are new. It injects a fault only rarely, or one that
 // is new, and on the first walk none, so that it gets far.
-func (w *walker) walk(s system.State) {
+func (w *sampler) walk(s system.State) {
 	var moves []system.Move
 	w.walks++
 	lastBranch := map[int32]system.StepID{}
@@ -157,7 +157,7 @@ func (w *walker) walk(s system.State) {
 	}
 }
 
-func (w *walker) appeal(m system.Move) float64 {
+func (w *sampler) appeal(m system.Move) float64 {
 	_, way := decode(m)
 	injected, fresh := w.steps[m.Step].Injected, w.taken[m.Step] == 0
 	switch {

@@ -162,6 +162,6 @@ func (b *builder) awaitMessage(n *node, places ...placeID) {
 		return
 	}
 	for _, p := range places {
-		b.judge.blocks(p, n, "a message from "+quote(n.receives[0].from))
+		b.meaning.blocks(p, n, "a message from "+quote(n.receives[0].from))
 	}
 }

@@ -16,8 +16,8 @@ type move = tokens.Transition
 // A builder translates a diagram to a net.
 type builder struct {
 	*diagram
-	net   *tokens.Net
-	judge *judge
+	net     *tokens.Net
+	meaning *meaning
 	// bounds, faults and watched are those of the question.
 	bounds  system.Bounds
 	faults  system.Faults
@@ -48,9 +48,9 @@ type region struct {
 }
 
 func translate(d *diagram, opts system.Query) (*tokens.Net, error) {
-	j := &judge{ends: map[system.Outcome]placeID{}}
+	j := &meaning{ends: map[system.Outcome]placeID{}}
 	b := &builder{
-		diagram: d, net: &tokens.Net{Judge: j}, judge: j, bounds: opts.Bounds.OrDefault(), faults: opts.Faults, watched: map[system.StepID]bool{},
+		diagram: d, net: &tokens.Net{Meaning: j}, meaning: j, bounds: opts.Bounds.OrDefault(), faults: opts.Faults, watched: map[system.StepID]bool{},
 		global: map[placeKey]placeID{}, listens: map[string][]tokens.Relay{},
 	}
 	b.bounds.Instances, b.bounds.Compensations = max(b.bounds.Instances, 1), max(b.bounds.Compensations, 1)
@@ -92,7 +92,7 @@ func (b *builder) later(f func()) { b.deferred = append(b.deferred, f) }
 
 func (b *builder) place(r *region, at *system.Activity) placeID {
 	p := b.net.AddPlace(tokens.Place{At: at})
-	b.judge.roles = append(b.judge.roles, role{})
+	b.meaning.roles = append(b.meaning.roles, role{})
 	for ; r != nil; r = r.parent {
 		r.all = append(r.all, p)
 	}
@@ -101,7 +101,7 @@ func (b *builder) place(r *region, at *system.Activity) placeID {
 
 func (b *builder) workPlace(r *region, at *system.Activity) placeID {
 	p := b.place(r, at)
-	b.judge.roles[p].work = true
+	b.meaning.roles[p].work = true
 	if r != nil {
 		r.work = append(r.work, p)
 	}
@@ -125,7 +125,7 @@ func (b *builder) globalPlace(at *system.Activity, role string) placeID {
 
 func (b *builder) mailbox(f *flow) placeID {
 	p := b.globalPlace(f.Activity, "message")
-	b.judge.roles[p].message = f
+	b.meaning.roles[p].message = f
 	return p
 }
 
@@ -150,8 +150,8 @@ func (b *builder) receiving(n *node) (ways []move) {
 
 // ending records how a process ends.
 func (b *builder) ending(o system.Outcome) move {
-	b.judge.ends[o] = b.globalPlace(b.info.Activities[0], o.String())
-	return setting(b.judge.ends[o])
+	b.meaning.ends[o] = b.globalPlace(b.info.Activities[0], o.String())
+	return setting(b.meaning.ends[o])
 }
 
 func taking(p ...placeID) move   { return move{Take: tokens.Arcs(p...)} }

@@ -41,7 +41,7 @@ func (b *builder) catchEvent(sc *scope, n *node) {
 	for _, signal := range b.signalsOf(n) {
 		for _, p := range inputs {
 			b.listens[signal] = append(b.listens[signal], tokens.Relay{From: p, To: b.at(sc, n, "heard"), Move: true})
-			b.judge.blocks(p, n, "the signal "+signal)
+			b.meaning.blocks(p, n, "the signal "+signal)
 		}
 	}
 	if len(b.signalsOf(n)) > 0 {
@@ -241,7 +241,8 @@ func (b *builder) eventSubProcess(parent *scope, n *node) {
 func (b *builder) triggerHandler(parent *scope, l *listener, opening move) {
 	step, unprompted := l.wholeStep(), b.unprompted(l)
 	var added []batch
-	if thrown := b.step(step); l.raised || l.fed {
+	thrown := b.step(step)
+	if l.raised || l.fed {
 		added = append(added, b.addOne(thrown, taking(l.caught), opening))
 	}
 	if l.repeats() {

@@ -22,14 +22,14 @@ func (b *builder) gateway(sc *scope, n *node) {
 		b.add(b.step(passed), b.arrivals(sc, n), giving(b.on(sc, n.out[0])))
 	case n.kind == parallel && n.Tag != "eventBasedGateway":
 		b.addOne(b.step(passed), taking(inputs...), b.departure(sc, n))
-		b.judge.joins(n, inputs)
+		b.meaning.joins(n, inputs)
 	case n.Tag == "complexGateway" && len(n.in) > 1:
 		b.complexJoin(sc, n, inputs)
 	case n.kind == inclusive && len(n.in) > 1:
 		b.addOne(b.step(passed), move{Any: inputs, Skim: inputs}, b.departure(sc, n)).then(func(t *move) {
 			t.Guard = newUpstream(sc, n, inputs)
 		})
-		b.judge.joins(n, inputs)
+		b.meaning.joins(n, inputs)
 	default:
 		b.add(b.step(passed), b.arrivals(sc, n), b.departure(sc, n))
 	}
@@ -46,7 +46,7 @@ func (b *builder) complexJoin(sc *scope, n *node, inputs []placeID) {
 	if slices.ContainsFunc(n.out, func(f *flow) bool { return f.conditional }) {
 		b.addOne(passed, reset, b.departure(sc, n)).then(wait)
 	}
-	b.judge.joins(n, inputs)
+	b.meaning.joins(n, inputs)
 }
 
 // branch is the step that chooses a flow.

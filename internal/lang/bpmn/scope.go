@@ -137,7 +137,7 @@ func (b *builder) arrivals(sc *scope, n *node) (ways []move) {
 	}
 	gathered := b.at(sc, n, "gathered")
 	b.add(system.Tau, ways, giving(gathered))
-	b.judge.blocks(gathered, n, "further tokens")
+	b.meaning.blocks(gathered, n, "further tokens")
 	return []move{{Take: []tokens.Arc{{Place: gathered, Weight: n.takes}}}}
 }
 

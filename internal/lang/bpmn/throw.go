@@ -34,7 +34,8 @@ func (b *builder) throwEvent(sc *scope, n *node) {
 	case "cancel":
 		m, interrupted, _ := b.raise(sc, t)
 		begin, finish := b.compensation(sc, n, nil)
-		if x := b.addOne(system.Tau, finish, m); len(m.Give) > 0 {
+		x := b.addOne(system.Tau, finish, m)
+		if len(m.Give) > 0 {
 			x.cancelling(interrupted)
 		}
 		effects, cancelled = append(effects, begin), sc.inner

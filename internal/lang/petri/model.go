@@ -52,7 +52,7 @@ func newModel(nets []*net) *model {
 		ids: map[*place]tokens.PlaceID{}, activities: map[*node]*system.Activity{},
 		steps: map[*transition]system.StepID{}, ended: -1,
 	}
-	m.game.Judge = m
+	m.game.Meaning = m
 	m.info = system.Info{Name: nets[0].name, File: nets[0].file, Language: system.Net, Steps: []system.Step{{}}}
 	var root *system.Activity
 	if len(nets) > 1 {

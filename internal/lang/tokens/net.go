@@ -20,7 +20,7 @@ type Marking []int64
 type Net struct {
 	Places      []Place
 	Transitions []*Transition
-	Judge       Judge
+	Meaning     Meaning
 
 	once  sync.Once
 	index *index
@@ -83,8 +83,8 @@ type Relay struct {
 	Move     bool
 }
 
-// A Judge says what markings mean in the language that the net came from.
-type Judge interface {
+// A Meaning says what markings mean in the language that the net came from.
+type Meaning interface {
 	// Outcome says how a run has ended in a state without moves.
 	Outcome(s *State) system.Outcome
 	// Leftovers appends the alerts of ProperCompletion. The reduction keeps only

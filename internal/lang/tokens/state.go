@@ -118,7 +118,7 @@ func (s *State) try(candidates []int32, buf []system.Move) []system.Move {
 	return buf
 }
 
-// Enabled lists the moves for a Judge. The slice is valid until the next call.
+// Enabled lists the moves for a Meaning. The slice is valid until the next call.
 func (s *State) Enabled() []system.Move {
 	s.scratch = s.Moves(s.scratch[:0])
 	return s.scratch
@@ -142,7 +142,8 @@ func (s *State) Apply(m system.Move) {
 		s.add(p, -min(s.Marking[p], 1))
 	}
 	for _, r := range t.Relays {
-		if count := s.Marking[r.From]; r.Move {
+		count := s.Marking[r.From]
+		if r.Move {
 			s.add(r.From, -count)
 			s.add(r.To, count)
 		} else {
@@ -162,7 +163,8 @@ func (s *State) Apply(m system.Move) {
 func (s *State) Pack(buf []byte) []byte {
 	var last PlaceID
 	for p := range s.Marked() {
-		if gap := uint64(p-last) << 1; s.Marking[p] == 1 {
+		gap := uint64(p-last) << 1
+		if s.Marking[p] == 1 {
 			buf = binary.AppendUvarint(buf, gap)
 		} else {
 			buf = binary.AppendUvarint(binary.AppendUvarint(buf, gap|1), uint64(s.Marking[p]))
@@ -212,20 +214,20 @@ func (s *State) Revert() {
 	s.undo = s.undo[:0]
 }
 
-// Outcome asks the net's Judge.
-func (s *State) Outcome() system.Outcome { return s.Judge.Outcome(s) }
+// Outcome asks the net's Meaning.
+func (s *State) Outcome() system.Outcome { return s.Meaning.Outcome(s) }
 
 // Bounded reports whether a ghost is enabled.
 func (s *State) Bounded() bool { return s.bounded }
 
-// Waits asks the net's Judge.
-func (s *State) Waits(buf []system.Wait) []system.Wait { return s.Judge.Waits(s, buf) }
+// Waits asks the net's Meaning.
+func (s *State) Waits(buf []system.Wait) []system.Wait { return s.Meaning.Waits(s, buf) }
 
 // Alerts lists the breaches of Safeness or of ProperCompletion.
 func (s *State) Alerts(buf []system.Alert) []system.Alert {
 	switch s.opts.Aspect {
 	case system.Leftovers:
-		return s.Judge.Leftovers(s, buf)
+		return s.Meaning.Leftovers(s, buf)
 	case system.TokenCounts:
 		for p := range s.Marked() {
 			if place := &s.Places[p]; place.Single && s.Marking[p] > 1 {

@@ -140,7 +140,8 @@ func (k *kripke) leaveJunction(s int32) {
 		return
 	}
 	for e := k.states.First[s]; e < k.states.First[s+1]; e++ {
-		if to := k.states.To[e]; !k.isSilent(e) {
+		to := k.states.To[e]
+		if !k.isSilent(e) {
 			k.next.To = append(k.next.To, k.enter(to, k.classes.of[k.space.Step[e]]))
 		} else if k.goesOn(to) {
 			k.next.To = append(k.next.To, to)
@@ -152,7 +153,8 @@ func (k *kripke) leaveJunction(s int32) {
 // leaveWorld gives a world in which a run may end, but need not, a last world of
 // its own for that end. Otherwise "AF end:completed" would be true too early.
 func (k *kripke) leaveWorld(w world) {
-	if ahead := k.ahead[w.state]; w.ends == 0 {
+	ahead := k.ahead[w.state]
+	if w.ends == 0 {
 		if k.goesOn(w.state) {
 			k.next.To = append(k.next.To, w.state)
 		}

@@ -45,7 +45,7 @@ func (r *Rule) Mode(f system.Faults) system.Faults {
 }
 
 // modes lists the fault modes to search, without those that can add nothing.
-func (t *trial) modes() []system.Faults {
+func (t *ruleCheck) modes() []system.Faults {
 	if t.result.Faults != system.AutoFaults {
 		return []system.Faults{t.result.Faults}
 	}
@@ -64,19 +64,19 @@ func (t *trial) modes() []system.Faults {
 }
 
 // adds reports whether a mode may have a fault that the one before it lacks.
-func (t *trial) adds(mode system.Faults) bool {
+func (t *ruleCheck) adds(mode system.Faults) bool {
 	return slices.ContainsFunc(t.info.Steps, func(s system.Step) bool {
 		return s.Injected && (s.Mode == mode || s.Mode == system.NoFaults)
 	})
 }
 
-func (t *trial) judgesDeaths() bool {
+func (t *ruleCheck) judgesDeaths() bool {
 	return len(t.rule.Outcomes) == 0 ||
 		slices.ContainsFunc(t.rule.Outcomes, func(o system.Outcome) bool { return !slices.Contains(survived, o) })
 }
 
 // allows reports whether the mode being searched is the one with the allowance.
-func (t *trial) allows() bool {
+func (t *ruleCheck) allows() bool {
 	return t.result.Faults == system.AutoFaults && t.opts.Faults == system.AllFaults
 }
 
@@ -84,10 +84,10 @@ func (t *trial) allows() bool {
 // which can still be met, can be met together. Past it they are taken one by one.
 const maxRepairStates = 1 << 12
 
-// accuseAllowing is accuse with the allowance.
-func (t *trial) accuseAllowing(d demand) error {
+// findOffendersAllowing is findOffenders with the allowance.
+func (t *ruleCheck) findOffendersAllowing(d demand) error {
 	if !d.canOwe() {
-		return t.accuse(d)
+		return t.findOffenders(d)
 	}
 	if p, err := t.find(t.against(d.whole())); p == nil {
 		return err
@@ -102,7 +102,7 @@ func (t *trial) accuseAllowing(d demand) error {
 		return err
 	}
 	whole := t.parts[t.rule.Expr]
-	if err := t.accuse(d); err != nil || len(t.result.Findings) > 0 || d.formula == whole {
+	if err := t.findOffenders(d); err != nil || len(t.result.Findings) > 0 || d.formula == whole {
 		return err
 	}
 	*allowance, err = allowanceFor(whole, maxRepairStates)
@@ -111,7 +111,7 @@ func (t *trial) accuseAllowing(d demand) error {
 	} else if err != nil {
 		return err
 	}
-	return t.accuse(d)
+	return t.findOffenders(d)
 }
 
 // allowanceFor is true of the runs that do not end well, and after which some

@@ -46,10 +46,10 @@ func (q *question) tightest() int {
 // outcounts reports whether the bounds fail to exceed what a demand can count. A
 // bound of one is a user's statement that nothing overlaps, and stands for a
 // demand that counts no further.
-func (t *trial) outcounts(d demand) bool { return d.whole().counts(false) >= max(2, t.tightest()) }
+func (t *ruleCheck) outcounts(d demand) bool { return d.whole().counts(false) >= max(2, t.tightest()) }
 
 // raiseBounds doubles the bounds, or raises them as far as the demands need.
-func (t *trial) raiseBounds(open []demand) error {
+func (t *ruleCheck) raiseBounds(open []demand) error {
 	needed := 0
 	for _, d := range open {
 		needed = max(needed, d.whole().counts(false)+1)
@@ -64,6 +64,6 @@ func (t *trial) raiseBounds(open []demand) error {
 
 // pastBounds words what stopped a search with raised bounds. The model was built
 // with lower ones, so even an error says only that it has become too large.
-func (t *trial) pastBounds(err error) error {
+func (t *ruleCheck) pastBounds(err error) error {
 	return &graph.LimitError{Reason: fmt.Sprintf("the rule needs bounds of %d or more, and with those %v", t.tightest(), err)}
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
@@ -135,4 +136,25 @@ func demands(e *propols.Expr, known map[*propols.Expr]*formula, escapes []*formu
 		list = append(list, demand{escapes, known[e]})
 	}
 	return list
+}
+
+// spelling names a demand, whatever the order in which its operands are written.
+func (d demand) spelling() string { return d.whole().spelling() }
+
+func (f *formula) spelling() string {
+	var text string
+	if f.leaf != nil && f.leaf.pattern != nil {
+		text = f.leaf.pattern.String()
+	} else {
+		operands := make([]string, len(f.args))
+		for i, arg := range f.args {
+			operands[i] = "(" + arg.spelling() + ")"
+		}
+		slices.Sort(operands)
+		text = strings.Join(operands, " "+f.op.String()+" ")
+	}
+	if f.negated {
+		return "Not (" + text + ")"
+	}
+	return text
 }

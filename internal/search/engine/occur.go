@@ -71,7 +71,7 @@ func (p *Pass) Cover(candidates []*Candidate) (*Coverage, error) {
 		c.mark(c.never, none)
 		candidates, size = slices.DeleteFunc(slices.Clone(candidates), c.Occurs), batch
 		if len(candidates) > 2*batch {
-			if err := c.glance(candidates); err != nil {
+			if err := c.searchTogether(candidates); err != nil {
 				return c, err
 			}
 		}
@@ -127,18 +127,18 @@ func (c *Coverage) settle(candidates []*Candidate) error {
 	return nil
 }
 
-// glanceStates is how many states are spent on many candidates together.
-const glanceStates = 6000
+// togetherStates is how many states are spent on many candidates together.
+const togetherStates = 6000
 
-// glance looks for all candidates in one search, which settles them if the model is small.
-func (c *Coverage) glance(candidates []*Candidate) error {
+// searchTogether looks for all candidates in one search, which settles them if the model is small.
+func (c *Coverage) searchTogether(candidates []*Candidate) error {
 	opts := exactly(c.opts, system.AllReductions&^system.Stubborn)
 	opts.Watch = c.open(candidates)
 	sys, err := c.model.System(c.ctx, opts)
 	if err != nil {
 		return err
 	}
-	budget := graph.NewBudget(c.ctx, graph.Limits{MaxStates: glanceStates, MaxBytes: graph.SmallBytes})
+	budget := graph.NewBudget(c.ctx, graph.Limits{MaxStates: togetherStates, MaxBytes: graph.SmallBytes})
 	defer budget.Close()
 	space, err := graph.Explore(sys, budget)
 	c.mark(c.seen, space.Step)

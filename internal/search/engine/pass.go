@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -76,34 +75,4 @@ func (p *Pass) RunThrough(steps []system.StepID, outcomes ...system.Outcome) (*T
 		t.Offence = t.Decisive
 	}
 	return t, err
-}
-
-// A Survey is the whole state space of a small model, with the points at which runs part.
-type Survey struct {
-	Space *graph.Space
-	// Traps are the loops that cannot be left, each as its states.
-	Traps [][]int32
-
-	in *inspection
-}
-
-// Survey returns nil if the model is too large for one. how says what its runs point at.
-func (p *Pass) Survey(how Pointing) (*Survey, error) {
-	g := p.q.goal(never())
-	g.opts.Aspect = p.aspect
-	in, err := p.q.survey(g, new(int))
-	if in == nil {
-		return nil, err
-	}
-	in.Pointing = how
-	return &Survey{in.space, in.traps, in}, nil
-}
-
-// RunAlong returns a run that follows some edges to a state and points at an
-// activity. It returns nil if there is no room for it, or it cannot be replayed.
-func (s *Survey) RunAlong(edges []int32, state int32, at *system.Activity) *Trace {
-	if !s.in.canShow() {
-		return nil
-	}
-	return s.in.show(s.in.through(edges, state), at)
 }

@@ -60,7 +60,8 @@ func (p *product) Pack(buf []byte) []byte {
 }
 
 func (p *product) Load(packed []byte) {
-	if rest := p.monitor.load(packed); !p.settled() {
+	rest := p.monitor.load(packed)
+	if !p.settled() {
 		p.State.Load(rest)
 	}
 }

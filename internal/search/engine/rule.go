@@ -11,13 +11,13 @@ import (
 // CheckRule decides a pattern rule. A limit makes the result undecided; an error
 // says that the model cannot be built or the rule's condition not be read.
 func CheckRule(ctx context.Context, model system.Model, rule *Rule, cfg Config) (*Result, error) {
-	t, err := newTrial(ctx, model, rule, cfg)
+	t, err := newRuleCheck(ctx, model, rule, cfg)
 	if err == nil {
 		err = t.decide()
 	}
 	if err == nil && len(t.result.Findings) == 0 {
 		// The verdict stands even if these searches are cut short.
-		if err := t.examine(cfg.Witness); err != nil {
+		if err := t.checkVacuity(cfg.Witness); err != nil {
 			t.result.Limit = err.Error()
 		}
 	}
@@ -30,7 +30,7 @@ func CheckRule(ctx context.Context, model system.Model, rule *Rule, cfg Config) 
 
 // qualify says what a rule that holds rests on. One that can never owe a step
 // loses nothing by a run that dies, waits or loops.
-func (t *trial) qualify(r *Result) {
+func (t *ruleCheck) qualify(r *Result) {
 	owes := t.judgesDeaths() && slices.ContainsFunc(demands(t.rule.Expr, t.parts, nil, nil), demand.canOwe)
 	proved := r.Faults
 	if proved == system.AutoFaults {
@@ -45,8 +45,8 @@ func (t *trial) qualify(r *Result) {
 	}
 }
 
-// A trial is the question whether one rule holds.
-type trial struct {
+// A ruleCheck is the question whether one rule holds.
+type ruleCheck struct {
 	*question
 	rule  *Rule
 	parts map[*propols.Expr]*formula
@@ -54,8 +54,8 @@ type trial struct {
 	unjudged []*formula
 }
 
-func newTrial(ctx context.Context, model system.Model, rule *Rule, cfg Config) (*trial, error) {
-	t := &trial{question: ask(ctx, model, cfg), rule: rule, parts: map[*propols.Expr]*formula{}}
+func newRuleCheck(ctx context.Context, model system.Model, rule *Rule, cfg Config) (*ruleCheck, error) {
+	t := &ruleCheck{question: ask(ctx, model, cfg), rule: rule, parts: map[*propols.Expr]*formula{}}
 	t.result.Faults = rule.Mode(cfg.Faults)
 	t.opts.Given, t.opts.Faults = rule.Given, t.result.Faults.OrExpected()
 	if rule.Unless != nil {
@@ -66,16 +66,16 @@ func newTrial(ctx context.Context, model system.Model, rule *Rule, cfg Config) (
 }
 
 // against is the goal of a judged run of which f is false.
-func (t *trial) against(f *formula) goal {
+func (t *ruleCheck) against(f *formula) goal {
 	return t.goal(demand{t.unjudged, f}.whole(), t.rule.Outcomes...)
 }
 
 // decide judges the rule's demands, and again with higher bounds those that have
 // met a bound which they can count to.
-func (t *trial) decide() error {
+func (t *ruleCheck) decide() error {
 	open, bounded := demands(t.rule.Expr, t.parts, nil, nil), false
 	for raised := false; ; raised = true {
-		states, err := t.judge(open)
+		states, err := t.searchDemands(open)
 		var again []demand
 		for i, d := range open {
 			if states[i].bounded && !states[i].broken && t.outcounts(d) {
@@ -101,13 +101,13 @@ func (t *trial) decide() error {
 // A demandState says what the searches for one demand have met.
 type demandState struct{ bounded, broken bool }
 
-// judge searches for violations of the demands in each fault mode.
-func (t *trial) judge(open []demand) ([]demandState, error) {
+// searchDemands searches for violations of the demands in each fault mode.
+func (t *ruleCheck) searchDemands(open []demand) ([]demandState, error) {
 	states := make([]demandState, len(open))
 	for _, t.opts.Faults = range t.modes() {
-		accuse := t.accuse
+		findOffenders := t.findOffenders
 		if t.allows() {
-			accuse = t.accuseAllowing
+			findOffenders = t.findOffendersAllowing
 		}
 		t.result.Bounded = false
 		if len(open) > 1 && !t.opts.Reduce.Has(system.Split) {
@@ -125,7 +125,7 @@ func (t *trial) judge(open []demand) ([]demandState, error) {
 		for i, d := range open {
 			known := len(t.result.Findings)
 			t.result.Bounded = false
-			err := accuse(d)
+			err := findOffenders(d)
 			states[i] = demandState{states[i].bounded || t.result.Bounded, states[i].broken || len(t.result.Findings) > known}
 			if err != nil {
 				return states, err
@@ -135,10 +135,10 @@ func (t *trial) judge(open []demand) ([]demandState, error) {
 	return states, nil
 }
 
-// examine finds out whether a rule that holds is vacuous.
-func (t *trial) examine(witness bool) error {
+// checkVacuity finds out whether a rule that holds is vacuous.
+func (t *ruleCheck) checkVacuity(witness bool) error {
 	for _, t.opts.Faults = range t.modes() {
-		g, err := t.provocation(t.rule.Expr)
+		g, err := t.witnessGoal(t.rule.Expr)
 		if g != nil && witness && !t.allows() { // a run with the allowance need not keep the rule
 			t.result.Witness, err = t.findPlainRun(*g)
 		}
@@ -150,9 +150,9 @@ func (t *trial) examine(witness bool) error {
 	return nil
 }
 
-// provocation returns a goal that some run meets, and that puts e to the test.
+// witnessGoal returns a goal that some run meets, and that puts e to the test.
 // It returns nil if e is vacuous.
-func (t *trial) provocation(e *propols.Expr) (*goal, error) {
+func (t *ruleCheck) witnessGoal(e *propols.Expr) (*goal, error) {
 	var trigger *formula
 	switch e.Op {
 	case propols.Leaf:
@@ -166,7 +166,7 @@ func (t *trial) provocation(e *propols.Expr) (*goal, error) {
 		trigger = t.parts[e.Args[0]]
 	default:
 		for _, arg := range e.Args {
-			if g, err := t.provocation(arg); g != nil || err != nil {
+			if g, err := t.witnessGoal(arg); g != nil || err != nil {
 				return g, err
 			}
 		}

@@ -25,7 +25,7 @@ func Stages(ctx context.Context, model system.Model, rule *Rule, cfg Config) (*S
 	if rule == nil {
 		return &StageSet{question: ask(ctx, model, cfg)}, nil
 	}
-	t, err := newTrial(ctx, model, rule, cfg)
+	t, err := newRuleCheck(ctx, model, rule, cfg)
 	if err != nil {
 		return nil, err
 	}

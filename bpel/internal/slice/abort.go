@@ -8,14 +8,14 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 )
 
-// A spoiler is an unwatched child of a link graph, or a link, that can end the
+// An aborter is an unwatched child of a link graph, or a link, that can end the
 // whole flow by a fault or an exit.
 //
 // All that can be seen of it is when: after the children that it waits for, and
 // before those that wait for it. So it is not missed if another one always runs,
 // can end the flow in the same ways, and has no more of the children that stay
 // before it or after it.
-type spoiler struct {
+type aborter struct {
 	child int32
 	ends  tree.Ends
 	// before and after have a bit for each of the children that stay.
@@ -23,27 +23,27 @@ type spoiler struct {
 	always        bool
 }
 
-func (s spoiler) covers(t spoiler) bool {
+func (s aborter) covers(t aborter) bool {
 	return s.always && s.before&^t.before == 0 && s.after&^t.after == 0 && equal(s.ends.Or(abnormal(t.ends)), s.ends)
 }
 
-// keepSpoilers marks the spoilers that have to stay as well. It reports false if
+// keepAborters marks the aborters that have to stay as well. It reports false if
 // that is a link.
-func (c *cutter) keepSpoilers(n *tree.Node, stays []bool) bool {
+func (c *cutter) keepAborters(n *tree.Node, stays []bool) bool {
 	g := c.of(n).plain
 	own, before, after := g.neighbours(stays)
-	var spoilers, kept []spoiler
+	var aborters, kept []aborter
 	for i, child := range n.Children {
 		if e := c.of(child).inner; !stays[i] && hasLinks(child) && !e.Trivial() {
-			spoilers = append(spoilers, spoiler{int32(i), e, before[i], after[i], g.always[i] && own != nil})
+			aborters = append(aborters, aborter{int32(i), e, before[i], after[i], g.always[i] && own != nil})
 		}
 	}
-	freedom := func(s spoiler) int {
+	freedom := func(s aborter) int {
 		return bits.OnesCount64(s.before) + bits.OnesCount64(s.after) + int(boolByte(!s.always))
 	}
-	slices.SortStableFunc(spoilers, func(a, b spoiler) int { return cmp.Compare(freedom(a), freedom(b)) })
-	covered := func(t spoiler) bool { return slices.ContainsFunc(kept, func(s spoiler) bool { return s.covers(t) }) }
-	for _, s := range spoilers {
+	slices.SortStableFunc(aborters, func(a, b aborter) int { return cmp.Compare(freedom(a), freedom(b)) })
+	covered := func(t aborter) bool { return slices.ContainsFunc(kept, func(s aborter) bool { return s.covers(t) }) }
+	for _, s := range aborters {
 		if !covered(s) {
 			kept, stays[s.child] = append(kept, s), true
 		}
@@ -51,7 +51,7 @@ func (c *cutter) keepSpoilers(n *tree.Node, stays []bool) bool {
 	for i, arcs := range g.out {
 		for _, a := range arcs {
 			e := c.raises(c.catalog.Links[a.Link].Early)
-			if !isNone(e) && (own == nil || !covered(spoiler{ends: e, before: before[i] | own[i], after: after[a.other] | own[a.other]})) {
+			if !isNone(e) && (own == nil || !covered(aborter{ends: e, before: before[i] | own[i], after: after[a.other] | own[a.other]})) {
 				return false
 			}
 		}

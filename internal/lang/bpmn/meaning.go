@@ -9,8 +9,8 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// A judge says what the markings of a diagram's net mean.
-type judge struct {
+// A meaning says what the markings of a diagram's net mean.
+type meaning struct {
 	roles []role // by place
 	// ends has the places that are marked once some process has ended so.
 	ends map[system.Outcome]placeID
@@ -31,42 +31,42 @@ type role struct {
 func quote(n *node) string { return strconv.Quote(n.Title()) }
 
 // blocks says what a token on a place may wait for.
-func (j *judge) blocks(p placeID, n *node, reason string) {
-	if r := &j.roles[p]; r.waiter == nil {
+func (m *meaning) blocks(p placeID, n *node, reason string) {
+	if r := &m.roles[p]; r.waiter == nil {
 		r.waiter, r.reason = n, reason
 	}
 }
 
-func (j *judge) joins(n *node, inputs []placeID) {
+func (m *meaning) joins(n *node, inputs []placeID) {
 	if len(n.in) < 2 {
 		return
 	}
 	for _, p := range inputs {
-		j.roles[p].waiter, j.roles[p].inputs = n, inputs[:len(n.in)]
+		m.roles[p].waiter, m.roles[p].inputs = n, inputs[:len(n.in)]
 	}
 }
 
 // Outcome is the worst of those of the processes.
-func (j *judge) Outcome(s *tokens.State) system.Outcome {
+func (m *meaning) Outcome(s *tokens.State) system.Outcome {
 	for p := range s.Marked() {
-		if j.roles[p].work {
+		if m.roles[p].work {
 			return system.Stuck
 		}
 	}
 	for _, o := range []system.Outcome{system.Faulted, system.Exited, system.Handled} {
-		if p, ok := j.ends[o]; ok && s.Marking[p] > 0 {
+		if p, ok := m.ends[o]; ok && s.Marking[p] > 0 {
 			return o
 		}
 	}
 	return system.Completed
 }
 
-func (j *judge) Leftovers(s *tokens.State, buf []system.Alert) []system.Alert {
-	if j.Outcome(s) == system.Stuck || len(s.Enabled()) > 0 {
+func (m *meaning) Leftovers(s *tokens.State, buf []system.Alert) []system.Alert {
+	if m.Outcome(s) == system.Stuck || len(s.Enabled()) > 0 {
 		return buf
 	}
 	for p := range s.Marked() {
-		if f := j.roles[p].message; f != nil {
+		if f := m.roles[p].message; f != nil {
 			message := fmt.Sprintf("A run ends with a message from %s that %s never takes.", quote(f.from), quote(f.to))
 			buf = append(buf, system.Alert{At: f.Activity, Other: f.to.Activity, Message: message})
 		}
@@ -74,9 +74,9 @@ func (j *judge) Leftovers(s *tokens.State, buf []system.Alert) []system.Alert {
 	return buf
 }
 
-func (j *judge) Waits(s *tokens.State, buf []system.Wait) []system.Wait {
+func (m *meaning) Waits(s *tokens.State, buf []system.Wait) []system.Wait {
 	for p := range s.Marked() {
-		r := &j.roles[p]
+		r := &m.roles[p]
 		if r.waiter == nil || s.CanLeave(p) || slices.ContainsFunc(buf, func(w system.Wait) bool { return w.At == r.waiter.Activity }) {
 			continue
 		}
