@@ -48,16 +48,16 @@ func TestExactRuns(t *testing.T) {
 			p, err := bpel.Parse(f.path, []byte(f.xml), bpel.Options{})
 			require.NoError(t, err)
 			for _, reference := range []bool{true, false} {
-				runs, _, err := engine.Runs(t.Context(), p.Model(), engine.Config{Reference: reference, Faults: system.ExpectedFaults, Data: true}, 4)
+				runs, _, err := engine.Runs(t.Context(), system.ModelOf(p), engine.Config{Reference: reference, Faults: system.ExpectedFaults, Data: true}, 4)
 				require.NoError(t, err)
 				for i := range runs {
 					runs[i] = strings.TrimSpace(runs[i])
 				}
 				assert.ElementsMatch(t, f.runs, runs)
 			}
-			unknown := slices.ContainsFunc(p.Model().Info().Gaps, func(g system.Gap) bool { return strings.Contains(g.Message, "not understood") })
+			unknown := slices.ContainsFunc(system.ModelOf(p).Info().Gaps, func(g system.Gap) bool { return strings.Contains(g.Message, "not understood") })
 			assert.Equal(t, strings.Contains(f.name, "unknown"), unknown)
-			missing := slices.ContainsFunc(p.Model().Info().Gaps, func(g system.Gap) bool { return g.Missing == "Nowhere.sbpel" })
+			missing := slices.ContainsFunc(system.ModelOf(p).Info().Gaps, func(g system.Gap) bool { return g.Missing == "Nowhere.sbpel" })
 			assert.Equal(t, strings.Contains(f.name, "missing"), missing)
 		})
 	}
@@ -75,7 +75,7 @@ func FuzzCheck(f *testing.F) {
 			return
 		}
 		cfg := engine.Config{Faults: system.ExpectedFaults, Data: true, Limits: graph.Limits{MaxStates: 500}}
-		modeltest.Builtins(t, p.Model(), cfg)
+		modeltest.Builtins(t, system.ModelOf(p), cfg)
 	})
 }
 

@@ -150,7 +150,7 @@ func compare(t *testing.T, versions ...statement) diff.Verdict {
 		require.NoError(t, os.WriteFile(file, []byte(v.xml), 0o600))
 		p, err := bpel.Read(file, bpel.Options{})
 		require.NoError(t, err)
-		models[i] = p.Model()
+		models[i] = system.ModelOf(p)
 	}
 	r, err := diff.Compare(t.Context(), models, engine.Config{Faults: system.AutoFaults, Data: true})
 	require.NoError(t, err)

@@ -91,7 +91,7 @@ func newSample(t *testing.T, seed int) *sample {
 		require.ErrorContains(t, err, "link", s.about) // only links can be drawn wrongly
 		return nil
 	}
-	s.model = p.Model()
+	s.model = system.ModelOf(p)
 	widest := s.cfg
 	widest.Limits = graph.Limits{MaxStates: maxStates}
 	if _, err := engine.CountStates(t.Context(), s.model, widest); err != nil {

@@ -23,7 +23,7 @@ func family(t testing.TB, name string, size int) (system.Model, *generate.Benchm
 	for cfg.Faults.String() != b.Faults {
 		cfg.Faults++
 	}
-	return p.Model(), b, cfg
+	return system.ModelOf(p), b, cfg
 }
 
 // TestFamiliesStaySmall bounds states, not time: without its reduction each

@@ -17,7 +17,7 @@ func processOf(t testing.TB, body string) system.Model {
 <partnerLinks><partnerLink name="c" myRole="me"/><partnerLink name="p" partnerRole="it"/></partnerLinks>
 <sequence><receive partnerLink="c" operation="go" createInstance="yes"/>`+body+`</sequence></process>`), bpel.Options{})
 	require.NoError(t, err)
-	return p.Model()
+	return system.ModelOf(p)
 }
 
 // offenders lists the keys of the activities blamed, sorted.

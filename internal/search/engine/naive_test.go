@@ -132,7 +132,7 @@ func TestAutoAgreesWithEnumeration(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		m, letters := p.Model(), map[system.StepID]byte{}
+		m, letters := system.ModelOf(p), map[system.StepID]byte{}
 		selectors = slices.DeleteFunc(selectors, func(s string) bool { return strings.HasPrefix(s, "end:") })
 		events := []string{modeltest.Pick(r, selectors...), modeltest.Pick(r, selectors...), modeltest.Pick(r, selectors...)}
 		var alphabet []byte
