@@ -143,12 +143,8 @@ func TestEnginesAgree(t *testing.T) {
 				}
 			}
 		}
-		want, err := engine.CheckBuiltins(t.Context(), m, soundness, slow)
-		require.NoError(t, err)
-		got, err := engine.CheckBuiltins(t.Context(), m, soundness, fast)
-		require.NoError(t, err)
-		for i, check := range soundness {
-			compare(check.String(), want[i], got[i])
+		for _, check := range soundness {
+			compare(check.Name, runCheck(t, check, m, slow), runCheck(t, check, m, fast))
 		}
 		for range 6 {
 			sentence := g.sentence(m.Info())

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bpelcheck/bpelcheck/bpel"
+	"github.com/bpelcheck/bpelcheck/internal/checks"
 	"github.com/bpelcheck/bpelcheck/internal/deploy"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -110,27 +111,31 @@ func compose(t testing.TB, texts []string) system.Model {
 	return c
 }
 
-var soundness = []system.Aspect{
-	system.Waits, system.Ends, system.OpenRequests, system.UnaskedReplies,
-	system.UncaughtFaults, system.Occurrence, system.Leftovers,
+var soundness = slices.DeleteFunc(slices.Clone(checks.All), func(c *checks.Check) bool {
+	return !slices.Contains([]string{"deadlock", "can-finish", "missing-reply", "double-reply", "unhandled-fault", "dead-activity", "proper-completion"}, c.Name)
+})
+
+func runCheck(t testing.TB, check *checks.Check, m system.Model, cfg engine.Config) *engine.Result {
+	r, err := check.Decide(t.Context(), m, cfg)
+	require.NoError(t, err)
+	return r
 }
 
 var engines = []engine.Config{{Faults: system.ExpectedFaults, Data: true}, {Faults: system.ExpectedFaults, Data: true, Reference: true}}
 
 // violations returns the checks that fail, and what they say.
-func violations(t testing.TB, m system.Model, cfg engine.Config) (checks, messages string, bounded bool) {
+func violations(t testing.TB, m system.Model, cfg engine.Config) (failed, messages string, bounded bool) {
 	t.Helper()
-	results, err := engine.CheckBuiltins(t.Context(), m, soundness, cfg)
-	require.NoError(t, err)
-	for i, r := range results {
-		require.NotEqual(t, engine.Undecided, r.Verdict, soundness[i])
+	for _, check := range soundness {
+		r := runCheck(t, check, m, cfg)
+		require.NotEqual(t, engine.Undecided, r.Verdict, check.Name)
 		bounded = bounded || r.Bounded
 		if r.Verdict == engine.Violated {
-			checks += " " + system.CheckNames[soundness[i]]
+			failed += " " + check.Name
 		}
 		for _, f := range r.Findings {
 			messages += f.Message + "\n"
 		}
 	}
-	return strings.TrimSpace(checks), messages, bounded
+	return strings.TrimSpace(failed), messages, bounded
 }

@@ -24,9 +24,9 @@ type Catalog struct {
 
 	// Jumps says that some fault is a rewriting's jump, which no catchAll stops.
 	Jumps bool
-	// Restless says that the process is in a composition whose members may keep
+	// InCycle says that the process is in a composition whose members may keep
 	// each other going for ever. It must be set before data is followed.
-	Restless bool
+	InCycle bool
 
 	// The faults that control flow raises.
 	JoinFailure, MissingReply, MissingRequest, ConflictingReceive, ConflictingRequest,

@@ -31,7 +31,7 @@ func (p *Process) Wire(connections system.Connections) system.Wired {
 	}
 	m := model.New(p.tree, func(message *tree.Message) []tree.Fault { return undeclared[message] })
 	c := m.Catalog()
-	c.Restless = connections.InCycle
+	c.InCycle = connections.InCycle
 	c.Feed(connections.Fed)
 	wired := system.Wired{Model: m}
 	for _, partner := range connections.Partners {

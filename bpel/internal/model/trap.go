@@ -54,7 +54,7 @@ func (m *Model) mayTrap(ctx context.Context, coarse *slice.Analysis, loop *tree.
 // waiting under an event handler that tests data, which is then a loop.
 func (m *Model) mayTrapWithPartners() bool {
 	nodes := m.catalog.Process.Nodes
-	return m.catalog.Restless || slices.ContainsFunc(nodes, m.isWired) && slices.ContainsFunc(nodes, func(h *tree.Node) bool {
+	return m.catalog.InCycle || slices.ContainsFunc(nodes, m.isWired) && slices.ContainsFunc(nodes, func(h *tree.Node) bool {
 		return catalog.IsEventHandler(h) && slices.ContainsFunc(nodes[h.ID:h.End], m.isSteered)
 	})
 }
