@@ -11,7 +11,7 @@ import (
 // Waits lists who waits within a member, and who for a message from another.
 func (s *state) Waits(buf []system.Wait) []system.Wait {
 	for _, i := range s.instances {
-		x := s.machineOf(i)
+		x := s.automatonOf(i)
 		buf = s.messageWaits(i, buf)
 		for _, w := range x.at(s.localOf(i)).Waits(nil) {
 			buf = append(buf, system.Wait{At: s.activity(x.member, w.At), For: w.For})
@@ -23,7 +23,7 @@ func (s *state) Waits(buf []system.Wait) []system.Wait {
 // messageWaits lists the invokes, receives and picks of an instance that cannot
 // go on in any way.
 func (s *state) messageWaits(i instance, buf []system.Wait) []system.Wait {
-	x, l := s.machineOf(i), s.localOf(i)
+	x, l := s.automatonOf(i), s.localOf(i)
 	stalled := len(s.stalled)
 	settled := map[*system.Activity]bool{}
 	for index, m := range l.moves {
@@ -78,10 +78,10 @@ func (s *state) alerts(buf []system.Alert, except *port) []system.Alert {
 		return s.leftovers(buf, except)
 	}
 	for _, i := range append(slices.Clip(s.instances), s.last) {
-		if i == noInstance || s.machineOf(i).opts.Aspect == system.NoAspect {
+		if i == noInstance || s.automatonOf(i).opts.Aspect == system.NoAspect {
 			continue
 		}
-		x := s.machineOf(i)
+		x := s.automatonOf(i)
 		for _, a := range x.at(s.localOf(i)).Alerts(nil) {
 			a.At, a.Other = s.activity(x.member, a.At), s.activity(x.member, a.Other)
 			buf = append(buf, a)

@@ -10,7 +10,7 @@ import (
 func (s *state) Apply(m system.Move) {
 	at, _ := s.find(m.Who)
 	i := s.instances[at]
-	x, l := s.machineOf(i), s.localOf(i)
+	x, l := s.automatonOf(i), s.localOf(i)
 	index, w := decode(m)
 	s.last = noInstance
 	if w == declining {
@@ -20,19 +20,19 @@ func (s *state) Apply(m system.Move) {
 	s.begun = s.begun || s.hasOptional
 	if s.mayEnterCycle(i) { // the environment starts a cycle once, at any one of its members
 		s.instances = slices.DeleteFunc(s.instances, func(other instance) bool {
-			y := s.machineOf(other)
+			y := s.automatonOf(other)
 			return other != i && s.mayEnterCycle(other) && x.leadsTo(y.member) && y.leadsTo(x.member) && !s.isAwaited(other)
 		})
 	}
 	switch r := x.roles[l.moves[index].Step]; {
 	case r.kind == sending:
-		s.send(i.seat, r.port, w == losing)
+		s.send(i.slot, r.port, w == losing)
 	case r.kind == forsaking:
-		s.forsake(i.seat, r.inbox)
+		s.forsake(i.slot, r.inbox)
 	case w >= firstMessage:
-		s.handle(int(w-firstMessage), i.seat, r.kind, m.Step)
+		s.handle(int(w-firstMessage), i.slot, r.kind, m.Step)
 	}
-	s.arrive(i.seat, x.finish(x.after(l, index)))
+	s.arrive(i.slot, x.finish(x.after(l, index)))
 	s.tidy()
 }
 
@@ -49,7 +49,7 @@ func (s *state) send(sender int32, p *port, loses bool) {
 			return
 		}
 		at, _ := s.find(born)
-		s.instances = slices.Insert(s.instances, at, instance{seat: born})
+		s.instances = slices.Insert(s.instances, at, instance{slot: born})
 		m.to, m.stage = born, addressed
 	case m.stage == addressed && m.to == nobody: // a root calls back the environment
 		m.stage = answered
@@ -60,19 +60,19 @@ func (s *state) send(sender int32, p *port, loses bool) {
 	s.messages = append(s.messages, m)
 }
 
-func (s *state) forsake(seat int32, in *inbox) {
+func (s *state) forsake(slot int32, in *inbox) {
 	for at, m := range s.messages {
-		if m.isHeld(seat) && m.inbox == in.index {
+		if m.isHeld(slot) && m.inbox == in.index {
 			s.messages[at].stage = forsaken
 		}
 	}
 }
 
-// handle does to a message what a step of the instance at a seat does.
-func (s *state) handle(at int, seat int32, kind roleKind, step system.StepID) {
+// handle does to a message what a step of the instance at a slot does.
+func (s *state) handle(at int, slot int32, kind roleKind, step system.StepID) {
 	switch m := &s.messages[at]; {
 	case kind == taking && s.ports[m.port].Waits:
-		m.stage, m.to = taken, seat
+		m.stage, m.to = taken, slot
 	case kind == replying:
 		m.stage, m.to, m.reply = answered, nobody, step
 	default:
@@ -81,12 +81,12 @@ func (s *state) handle(at int, seat int32, kind roleKind, step system.StepID) {
 }
 
 // arrive moves an instance to a state of its member.
-func (s *state) arrive(seat int32, l *local) {
-	at, _ := s.find(seat)
+func (s *state) arrive(slot int32, l *local) {
+	at, _ := s.find(slot)
 	s.instances[at].local = l.id
 	// A thread that has been terminated no longer waits for its answer.
 	for k := range s.messages {
-		if m := &s.messages[k]; m.caller == seat && s.calls(seat, s.ports[m.port]) > l.awaiting(s.ports[m.port]) {
+		if m := &s.messages[k]; m.caller == slot && s.calls(slot, s.ports[m.port]) > l.awaiting(s.ports[m.port]) {
 			m.caller = nobody
 		}
 	}
@@ -102,13 +102,13 @@ var severity = [...]int{system.Completed: 0, system.Handled: 1, system.Exited: 2
 // end settles the requests that an instance has left open. A fault that escapes
 // reaches their callers; any other end leaves them waiting.
 func (s *state) end(i instance, outcome system.Outcome) {
-	if x := s.machineOf(i); x.opts.Aspect != system.NoAspect && len(x.at(s.localOf(i)).Alerts(nil)) > 0 {
+	if x := s.automatonOf(i); x.opts.Aspect != system.NoAspect && len(x.at(s.localOf(i)).Alerts(nil)) > 0 {
 		s.last = i
 	}
 	counts := outcome
 	for k := range s.messages {
 		m := &s.messages[k]
-		if !m.isHeld(i.seat) {
+		if !m.isHeld(i.slot) {
 			continue
 		}
 		switch subprocess := s.ports[m.port].Subprocess; {

@@ -13,16 +13,16 @@ import (
 // the environment and slice it away, which is what keeps a wide flow of calls
 // small when any one of them can interrupt the others.
 
-// An aside shows that a call is inert. It has a run of the callee for each step
+// A summary shows that a call is inert. It has a run of the callee for each step
 // with which the call can end.
-type aside struct {
+type summary struct {
 	runs map[system.StepID]*system.Run
 	// any is one of them, for a call that is cut short or fails on its own.
 	any *system.Run
 }
 
-// An asideKey is a port with all that its aside depends on.
-type asideKey struct {
+// A summaryKey is a port with all that its summary depends on.
+type summaryKey struct {
 	port   *port
 	faults system.Faults
 	aspect system.Aspect
@@ -32,21 +32,21 @@ type asideKey struct {
 	bounds system.Bounds
 }
 
-// asideStates is how many states are spent on showing that a call is inert.
-const asideStates = 5000
+// summaryStates is how many states are spent on showing that a call is inert.
+const summaryStates = 5000
 
-// asideOf returns nil unless the call is inert. watched says which members are.
-func (n *Network) asideOf(ctx context.Context, p *port, opts system.Query, watched func(*member) bool) *aside {
+// summaryOf returns nil unless the call is inert. watched says which members are.
+func (n *Network) summaryOf(ctx context.Context, p *port, opts system.Query, watched func(*member) bool) *summary {
 	callee := p.targets[0].member
 	if !opts.Reduce.Has(system.Slice) || opts.Given != "" || !p.closed ||
 		slices.ContainsFunc(n.members, func(m *member) bool { return watched(m) && callee.leadsTo(m) }) {
 		return nil
 	}
 	opts.Watch = nil
-	key := asideKey{p, opts.Faults, opts.Aspect, opts.Part, opts.Reduce, opts.Precision, opts.Bounds}
-	stored, _ := n.asides.LoadOrStore(key, new(graph.Memo[*aside]))
-	memo := stored.(*graph.Memo[*aside])                                  //nolint:forcetypeassert // nothing else is stored
-	a, _ := memo.Get(ctx, func() *aside { return n.probe(ctx, p, opts) }) // nil is always safe
+	key := summaryKey{p, opts.Faults, opts.Aspect, opts.Part, opts.Reduce, opts.Precision, opts.Bounds}
+	stored, _ := n.summaries.LoadOrStore(key, new(graph.Memo[*summary]))
+	memo := stored.(*graph.Memo[*summary])                                  //nolint:forcetypeassert // nothing else is stored
+	a, _ := memo.Get(ctx, func() *summary { return n.probe(ctx, p, opts) }) // nil is always safe
 	return a
 }
 
@@ -65,19 +65,19 @@ func (n *Network) isClosed(p *port) bool {
 }
 
 // probe explores what one call sets off, with a caller that only waits.
-func (n *Network) probe(ctx context.Context, p *port, opts system.Query) *aside {
+func (n *Network) probe(ctx context.Context, p *port, opts system.Query) *summary {
 	c := n.newComposed(opts)
 	if c.build(ctx, []*member{p.targets[0].member}) != nil {
 		return nil
 	}
-	c.seats = []seat{{seatKey: seatKey{parent: nobody}, machine: &machine{member: p.member}}}
-	callee := c.seat(seatKey{maker: p})
+	c.slots = []slot{{slotKey: slotKey{parent: nobody}, automaton: &automaton{member: p.member}}}
+	callee := c.slot(slotKey{maker: p})
 	c.first, c.opening = []int32{callee}, []message{{port: p.index, inbox: p.targets[0].index, to: callee, stage: addressed}}
-	budget := graph.NewBudget(ctx, graph.Limits{MaxStates: asideStates, MaxBytes: graph.SmallBytes})
+	budget := graph.NewBudget(ctx, graph.Limits{MaxStates: summaryStates, MaxBytes: graph.SmallBytes})
 	defer budget.Close()
 	s := c.start()
 	space := graph.NewSpace(unobserved{s}, budget)
-	a := &aside{runs: map[system.StepID]*system.Run{}}
+	a := &summary{runs: map[system.StepID]*system.Run{}}
 	for !space.Complete() {
 		id, err := space.Expand()
 		if err != nil || space.Bounded || len(s.alerts(nil, p)) > 0 || space.IsFinal(id) && !a.note(s, p, space, id) {
@@ -93,7 +93,7 @@ func (n *Network) probe(ctx context.Context, p *port, opts system.Query) *aside 
 }
 
 // note records a final state of a probe, and reports whether all is well in it.
-func (a *aside) note(s *state, p *port, space *graph.Space, id int32) bool {
+func (a *summary) note(s *state, p *port, space *graph.Space, id int32) bool {
 	var ends []system.StepID
 	for _, step := range append([]system.StepID{p.Response}, p.Failures...) {
 		answers := func(m message) bool { return s.serves(m, instance{}, step, p.member.roles[step]) }
@@ -121,7 +121,7 @@ func (a *aside) note(s *state, p *port, space *graph.Space, id int32) bool {
 }
 
 // runBefore returns the run of the callee that fits the steps after the call.
-func (a *aside) runBefore(later []system.StepID) *system.Run {
+func (a *summary) runBefore(later []system.StepID) *system.Run {
 	for _, step := range later {
 		if run := a.runs[step]; run != nil {
 			return run

@@ -7,10 +7,10 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// A life is the moves of one instance along a path, and the run made of them.
-type life struct {
-	machine *machine
-	moves   []system.Move
+// A projection is the moves of one instance along a path, and the run made of them.
+type projection struct {
+	automaton *automaton
+	moves     []system.Move
 	// lap is how many of the moves come before the repeated part of the path, or -1.
 	lap int
 	end *local
@@ -26,15 +26,15 @@ type life struct {
 // keep their order at the watched steps, which include all that members share.
 func (c *composed) Lift(moves []system.Move, loop int) (*system.Run, error) {
 	run := &system.Run{Loop: -1}
-	owners, lives, lap := c.follow(moves, loop, run)
-	for _, l := range lives {
+	owners, projections, lap := c.follow(moves, loop, run)
+	for _, l := range projections {
 		if err := l.lift(); err != nil {
 			return nil, err
 		}
 	}
 	for at, l := range owners {
 		if at == lap {
-			for _, other := range lives {
+			for _, other := range projections {
 				other.showUpTo(min(other.run.Loop, other.nextAnchor()), run)
 			}
 			run.Loop, run.Outcome = len(run.Steps), system.Endless
@@ -43,17 +43,17 @@ func (c *composed) Lift(moves []system.Move, loop int) (*system.Run, error) {
 			return nil, err
 		}
 	}
-	for _, l := range lives {
+	for _, l := range projections {
 		l.explain(run)
 	}
 	slices.SortStableFunc(run.Values, func(a, b system.Value) int { return a.Step - b.Step })
 	return run, nil
 }
 
-// follow splits a path by instance. owners has the life that each move of theirs belongs
+// follow splits a path by instance. owners has the projection that each move of theirs belongs
 // to, and lap says which of those starts the repeated part.
-func (c *composed) follow(moves []system.Move, loop int, run *system.Run) (owners, lives []*life, lap int) {
-	s, current, lap := c.start(), map[int32]*life{}, -1
+func (c *composed) follow(moves []system.Move, loop int, run *system.Run) (owners, projections []*projection, lap int) {
+	s, current, lap := c.start(), map[int32]*projection{}, -1
 	for at, m := range moves {
 		if at == loop {
 			lap = len(owners)
@@ -68,13 +68,13 @@ func (c *composed) follow(moves []system.Move, loop int, run *system.Run) (owner
 		where, _ := s.find(m.Who)
 		i := s.instances[where]
 		if current[m.Who] == nil {
-			current[m.Who] = &life{machine: s.machineOf(i), lap: -1}
-			lives = append(lives, current[m.Who])
+			current[m.Who] = &projection{automaton: s.automatonOf(i), lap: -1}
+			projections = append(projections, current[m.Who])
 		}
 		l, from := current[m.Who], s.localOf(i)
 		index, _ := decode(m)
-		l.moves, l.end, owners = append(l.moves, from.moves[index]), l.machine.after(from, index), append(owners, l)
-		if last := l.machine.finish(l.end); last != l.end {
+		l.moves, l.end, owners = append(l.moves, from.moves[index]), l.automaton.after(from, index), append(owners, l)
+		if last := l.automaton.finish(l.end); last != l.end {
 			l.moves, l.end, owners = append(l.moves, l.end.moves[0]), last, append(owners, l)
 		}
 		s.Apply(m)
@@ -86,20 +86,20 @@ func (c *composed) follow(moves []system.Move, loop int, run *system.Run) (owner
 	if s.cut {
 		run.Assumed = append(run.Assumed, "a partner beyond the bound on instances or messages answers as it is expected to")
 	}
-	return owners, lives, lap
+	return owners, projections, lap
 }
 
 // lift makes the run of the instance. A member lifts only whole runs, so the
 // path of one that is left waiting is first continued as if it were on its own.
-func (l *life) lift() (err error) {
+func (l *projection) lift() (err error) {
 	moves, loop := l.moves, l.lap
 	if l.end.ended() || loop == len(moves) {
 		loop = -1
 	}
 	if loop < 0 {
-		moves, loop = l.machine.complete(slices.Clip(moves), l.end)
+		moves, loop = l.automaton.complete(slices.Clip(moves), l.end)
 	}
-	l.run, err = system.Lift(l.machine.info, l.machine.sys, moves, loop, l.end.outcome)
+	l.run, err = system.Lift(l.automaton.info, l.automaton.sys, moves, loop, l.end.outcome)
 	if err == nil && len(moves) > len(l.moves) {
 		l.run.Loop = -1
 	}
@@ -107,7 +107,7 @@ func (l *life) lift() (err error) {
 }
 
 // complete continues a path from a state until it ends or closes a loop.
-func (x *machine) complete(moves []system.Move, from *local) (_ []system.Move, loop int) {
+func (x *automaton) complete(moves []system.Move, from *local) (_ []system.Move, loop int) {
 	visited := map[*local]int{}
 	for len(from.moves) > 0 {
 		if at, again := visited[from]; again {
@@ -127,19 +127,19 @@ func (x *machine) complete(moves []system.Move, from *local) (_ []system.Move, l
 }
 
 // anchors reports whether a step of a path is certain to be in the lifted run too.
-func (x *machine) anchors(s system.StepID) bool {
+func (x *automaton) anchors(s system.StepID) bool {
 	_, watched := slices.BinarySearch(x.opts.Watch, s)
 	return watched || !x.opts.Reduce.Has(system.Slice)
 }
 
 // merge adds the steps that the instance's next move stands for.
-func (l *life) merge(run *system.Run) error {
+func (l *projection) merge(run *system.Run) error {
 	step := l.moves[l.made].Step
 	l.made++
-	if l.machine.anchors(step) {
+	if l.automaton.anchors(step) {
 		at := l.nextAnchor()
 		if at == len(l.run.Steps) || l.run.Steps[at] != step {
-			return errors.New("the run of " + l.machine.info.Name + " does not follow its path")
+			return errors.New("the run of " + l.automaton.info.Name + " does not follow its path")
 		}
 		l.showUpTo(at+1, run)
 	}
@@ -149,20 +149,20 @@ func (l *life) merge(run *system.Run) error {
 	return nil
 }
 
-func (l *life) nextAnchor() int {
+func (l *projection) nextAnchor() int {
 	at := l.shown
-	for at < len(l.run.Steps) && !l.machine.anchors(l.run.Steps[at]) {
+	for at < len(l.run.Steps) && !l.automaton.anchors(l.run.Steps[at]) {
 		at++
 	}
 	return at
 }
 
-func (l *life) showUpTo(end int, run *system.Run) {
+func (l *projection) showUpTo(end int, run *system.Run) {
 	for ; l.shown < end; l.shown++ {
 		l.places = append(l.places, len(run.Steps))
 		step := l.run.Steps[l.shown]
-		run.Steps = append(run.Steps, l.machine.step(step))
-		if a := l.machine.asides[step]; a != nil {
+		run.Steps = append(run.Steps, l.automaton.step(step))
+		if a := l.automaton.summaries[step]; a != nil {
 			insert(run, a.runBefore(l.run.Steps[l.shown:]))
 		}
 	}
@@ -183,8 +183,8 @@ func insert(run, inner *system.Run) {
 }
 
 // explain adds what the part of the instance's run that is shown assumes and holds.
-func (l *life) explain(run *system.Run) {
-	info := l.machine.info
+func (l *projection) explain(run *system.Run) {
+	info := l.automaton.info
 	unshown := map[string]bool{}
 	for at, s := range slices.Backward(l.run.Steps) {
 		unshown[info.Steps[s].Assumed] = at >= l.shown

@@ -28,8 +28,8 @@ const (
 )
 
 func (s *state) move(i instance, index int, w way) system.Move {
-	step := s.machineOf(i).step(s.localOf(i).moves[index].Step)
-	return system.Move{Step: step, Who: i.seat, Arg: int32(index)<<wayBits | int32(w)}
+	step := s.automatonOf(i).step(s.localOf(i).moves[index].Step)
+	return system.Move{Step: step, Who: i.slot, Arg: int32(index)<<wayBits | int32(w)}
 }
 
 func decode(m system.Move) (index int, w way) {
@@ -47,7 +47,7 @@ func (s *state) Moves(buf []system.Move) []system.Move {
 			buf = s.ways(i, index, buf)
 		}
 		if s.mayDecline(i) {
-			buf = append(buf, system.Move{Who: i.seat, Arg: int32(declining)})
+			buf = append(buf, system.Move{Who: i.slot, Arg: int32(declining)})
 		}
 	}
 	s.bounded = s.bounded || len(s.stalled) > 0
@@ -62,12 +62,12 @@ func (s *state) Moves(buf []system.Move) []system.Move {
 
 // isUndecided reports whether an instance is an optional root that has not moved.
 func (s *state) isUndecided(i instance) bool {
-	return i.local == 0 && s.seats[i.seat].parent == nobody && s.machineOf(i).optional
+	return i.local == 0 && s.slots[i.slot].parent == nobody && s.automatonOf(i).optional
 }
 
 // mayEnterCycle reports whether an undecided root lies on a cycle of members.
 func (s *state) mayEnterCycle(i instance) bool {
-	x := s.machineOf(i)
+	x := s.automatonOf(i)
 	return s.isUndecided(i) && x.reach[x.index]
 }
 
@@ -78,13 +78,13 @@ func (s *state) mayDecline(i instance) bool {
 
 // isAwaited reports whether a member has sent a start message that an instance can take.
 func (s *state) isAwaited(i instance) bool {
-	return slices.ContainsFunc(s.machineOf(i).inboxes, func(in *inbox) bool { return in.starts && s.hasMessage(i.seat, in) })
+	return slices.ContainsFunc(s.automatonOf(i).inboxes, func(in *inbox) bool { return in.starts && s.hasMessage(i.slot, in) })
 }
 
 // ways appends the ways in which an instance can make one of its moves.
 func (s *state) ways(i instance, index int, buf []system.Move) []system.Move {
 	step := s.localOf(i).moves[index].Step
-	r := s.machineOf(i).roles[step]
+	r := s.automatonOf(i).roles[step]
 	if r.kind == sending {
 		return s.sendWays(i, index, r.port, buf)
 	}
@@ -101,7 +101,7 @@ func (s *state) ways(i instance, index int, buf []system.Move) []system.Move {
 // isFree reports whether a step can happen without a message. served says that
 // there is one for it.
 func (s *state) isFree(i instance, step system.StepID, served bool) bool {
-	x, root := s.machineOf(i), s.seats[i.seat].parent == nobody
+	x, root := s.automatonOf(i), s.slots[i.slot].parent == nobody
 	switch r := x.roles[step]; r.kind {
 	case starting:
 		return root || x.multiStart
@@ -110,7 +110,7 @@ func (s *state) isFree(i instance, step system.StepID, served bool) bool {
 	case replying:
 		return !served
 	case succeeding:
-		return !r.port.Waits && s.localOf(i).awaiting(r.port) > s.calls(i.seat, r.port)
+		return !r.port.Waits && s.localOf(i).awaiting(r.port) > s.calls(i.slot, r.port)
 	case failing:
 		return !r.port.Waits && !served
 	default:
@@ -118,10 +118,10 @@ func (s *state) isFree(i instance, step system.StepID, served bool) bool {
 	}
 }
 
-// calls counts the messages of a port on which a seat is waiting.
-func (s *state) calls(seat int32, p *port) (count int) {
+// calls counts the messages of a port on which a slot is waiting.
+func (s *state) calls(slot int32, p *port) (count int) {
 	for _, m := range s.messages {
-		if m.caller == seat && m.port == p.index {
+		if m.caller == slot && m.port == p.index {
 			count++
 		}
 	}
@@ -132,7 +132,7 @@ func (s *state) calls(seat int32, p *port) (count int) {
 // consume or answer.
 func (s *state) candidates(i instance, step system.StepID) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		r := s.machineOf(i).roles[step]
+		r := s.automatonOf(i).roles[step]
 		if r.kind == private {
 			return
 		}
@@ -147,14 +147,14 @@ func (s *state) candidates(i instance, step system.StepID) iter.Seq[int] {
 func (s *state) serves(m message, i instance, step system.StepID, r role) bool {
 	switch r.kind {
 	case taking:
-		return m.inbox == r.inbox.index && s.isFor(m, i.seat)
+		return m.inbox == r.inbox.index && s.isFor(m, i.slot)
 	case replying:
-		return m.isHeld(i.seat) && m.inbox == r.inbox.index
+		return m.isHeld(i.slot) && m.inbox == r.inbox.index
 	case succeeding:
-		return m.caller == i.seat && m.port == r.port.index && m.stage == answered && s.info.Steps[m.reply].Fault == ""
+		return m.caller == i.slot && m.port == r.port.index && m.stage == answered && s.info.Steps[m.reply].Fault == ""
 	case failing:
-		own := &s.machineOf(i).info.Steps[step]
-		return m.caller == i.seat && m.port == r.port.index && (own.Injected && m.stage >= answered ||
+		own := &s.automatonOf(i).info.Steps[step]
+		return m.caller == i.slot && m.port == r.port.index && (own.Injected && m.stage >= answered ||
 			m.stage == answered && own.Fault == s.info.Steps[m.reply].Fault ||
 			m.stage == crashed && slices.Contains(r.port.Crashes, step))
 	default:
@@ -162,22 +162,22 @@ func (s *state) serves(m message, i instance, step system.StepID, r role) bool {
 	}
 }
 
-// isHeld reports whether a seat has taken the message and owes its answer.
-func (m message) isHeld(seat int32) bool {
-	return m.to == seat && (m.stage == taken || m.stage == forsaken)
+// isHeld reports whether a slot has taken the message and owes its answer.
+func (m message) isHeld(slot int32) bool {
+	return m.to == slot && (m.stage == taken || m.stage == forsaken)
 }
 
-// isFor reports whether the instance at a seat may take a message for its member.
+// isFor reports whether the instance at a slot may take a message for its member.
 func (s *state) isFor(m message, id int32) bool {
 	if m.stage != sent {
 		return m.stage == addressed && m.to == id
 	}
-	p, seat := s.ports[m.port], &s.seats[id]
-	return p.route == toAny || seat.parent == m.to && (!p.ownLink || seat.maker.Link == p.Link)
+	p, slot := s.ports[m.port], &s.slots[id]
+	return p.route == toAny || slot.parent == m.to && (!p.ownLink || slot.maker.Link == p.Link)
 }
 
 func (s *state) sendWays(i instance, index int, p *port, buf []system.Move) []system.Move {
-	if s.isHeldBack(i.seat, p) {
+	if s.isHeldBack(i.slot, p) {
 		s.stalled = append(s.stalled, s.move(i, index, plainly))
 		return buf
 	}
@@ -203,17 +203,17 @@ func (s *state) isHeldBack(sender int32, p *port) bool {
 	return count >= s.opts.Bounds.Buffer
 }
 
-// inCycle counts the instances of a member in a seat's family, if it lies on a cycle.
-func (s *state) inCycle(seat int32, m *member) (count int) {
+// inCycle counts the instances of a member in a slot's family, if it lies on a cycle.
+func (s *state) inCycle(slot int32, m *member) (count int) {
 	for _, i := range s.instances {
-		if m.reach[m.index] && s.machineOf(i).member == m && s.seats[i.seat].family == s.seats[seat].family {
+		if m.reach[m.index] && s.automatonOf(i).member == m && s.slots[i.slot].family == s.slots[slot].family {
 			count++
 		}
 	}
 	return count
 }
 
-// address makes the message that a seat sends at a port, without its caller.
+// address makes the message that a slot sends at a port, without its caller.
 // spawns says that it is for an instance that has yet to be started.
 func (s *state) address(sender int32, p *port) (m message, spawns bool) {
 	m = message{port: p.index, inbox: p.targets[0].index, to: nobody, caller: nobody}
@@ -230,17 +230,17 @@ func (s *state) address(sender int32, p *port) (m message, spawns bool) {
 		m.to = sender
 	}
 	return m, p.spawns() && !slices.ContainsFunc(s.instances, func(i instance) bool {
-		return s.machineOf(i).member == p.targets[0].member && s.isFor(m, i.seat)
+		return s.automatonOf(i).member == p.targets[0].member && s.isFor(m, i.slot)
 	})
 }
 
-// ancestor returns the nearest seat above the sender that the port leads to,
+// ancestor returns the nearest slot above the sender that the port leads to,
 // with the inbox on the partner link over which that has called, if it can.
 func (s *state) ancestor(sender int32, p *port) (int32, *inbox) {
-	for child := s.seats[sender]; child.parent != nobody; child = s.seats[child.parent] {
+	for child := s.slots[sender]; child.parent != nobody; child = s.slots[child.parent] {
 		var found *inbox
 		for _, in := range p.targets {
-			if in.member == s.seats[child.parent].machine.member && (found == nil || in.Link == child.maker.Link) {
+			if in.member == s.slots[child.parent].automaton.member && (found == nil || in.Link == child.maker.Link) {
 				found = in
 			}
 		}
@@ -251,18 +251,18 @@ func (s *state) ancestor(sender int32, p *port) (int32, *inbox) {
 	return nobody, nil
 }
 
-// vacancy returns the seat for an instance that a port starts, or nobody past
+// vacancy returns the slot for an instance that a port starts, or nobody past
 // all bounds, and how many of the port's are taken. In a cycle of members the
-// seat of an ancestor that has ended is used again, so the tree stays finite.
+// slot of an ancestor that has ended is used again, so the tree stays finite.
 func (s *state) vacancy(sender int32, p *port) (id int32, number int) {
 	limit := instanceSlack * s.opts.Bounds.Instances
 	isTaken := s.occupied
 	if target := p.targets[0].member; target.reach[target.index] {
 		isTaken = s.runs
 		depth := 0
-		for up := sender; up != nobody; up = s.seats[up].parent {
-			if seat := s.seats[up]; seat.machine.member == target {
-				if seat.parent != nobody && !s.runs(up) {
+		for up := sender; up != nobody; up = s.slots[up].parent {
+			if slot := s.slots[up]; slot.automaton.member == target {
+				if slot.parent != nobody && !s.runs(up) {
 					return up, 0
 				}
 				depth++
@@ -273,7 +273,7 @@ func (s *state) vacancy(sender int32, p *port) (id int32, number int) {
 		}
 	}
 	for ; number < limit; number++ {
-		id = s.seat(seatKey{sender, p, number})
+		id = s.slot(slotKey{sender, p, number})
 		if !isTaken(id) {
 			return id, number
 		}
@@ -284,7 +284,7 @@ func (s *state) vacancy(sender int32, p *port) (id int32, number int) {
 // releases lets those go on who may be waiting for an instance that was cut.
 func (s *state) releases(buf []system.Move) []system.Move {
 	for _, i := range s.instances {
-		x := s.machineOf(i)
+		x := s.automatonOf(i)
 		for index, m := range s.localOf(i).moves {
 			if kind := x.roles[m.Step].kind; kind == succeeding || kind == taking && x.info.Steps[m.Step].At.Shape != system.Handler {
 				buf = append(buf, s.move(i, index, plainly))

@@ -60,8 +60,8 @@ type Network struct {
 	inboxes []*inbox
 	// owners gives the member of each step, and nil for Tau.
 	owners []*member
-	// asides holds, by asideKey, a function that gives the aside.
-	asides sync.Map
+	// summaries holds, by summaryKey, the memo of each summary.
+	summaries sync.Map
 }
 
 type member struct {

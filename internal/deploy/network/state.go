@@ -21,7 +21,7 @@ type state struct {
 
 // contents is what tells one state from another.
 type contents struct {
-	instances []instance // the running ones, sorted by seat
+	instances []instance // the running ones, sorted by slot
 	messages  []message  // sorted
 	// worst is the worst way in which an instance has ended.
 	worst system.Outcome
@@ -37,17 +37,17 @@ type contents struct {
 	begun bool
 }
 
-type instance struct{ seat, local int32 }
+type instance struct{ slot, local int32 }
 
-var noInstance = instance{seat: nobody}
+var noInstance = instance{slot: nobody}
 
 // A message is on its way or, if its sender waits, is being answered.
 type message struct {
 	port, inbox int32
-	// to is the seat of the receiver. Before it is taken, it is that of the
+	// to is the slot of the receiver. Before it is taken, it is that of the
 	// sender on the route toChild, and nobody on the route toAny.
 	to int32
-	// caller is the seat that waits for the answer, or nobody.
+	// caller is the slot that waits for the answer, or nobody.
 	caller int32
 	stage  stage
 	// reply is the step, in the network's numbers, that has answered it.
@@ -58,7 +58,7 @@ type stage int32
 
 const (
 	sent      stage = iota // its port's route says who can take it
-	addressed              // it is for the seat to
+	addressed              // it is for the slot to
 	taken
 	forsaken // its receiver has raised missingReply, and may still answer
 	answered
@@ -88,31 +88,31 @@ func (c *composed) start() *state {
 	s := &state{composed: c, contents: contents{wasted: nobody, last: noInstance}}
 	s.messages = slices.Clone(c.opening)
 	for _, id := range c.first {
-		s.instances = append(s.instances, instance{seat: id})
-		s.arrive(id, c.seats[id].machine.locals[0])
+		s.instances = append(s.instances, instance{slot: id})
+		s.arrive(id, c.slots[id].automaton.locals[0])
 	}
 	s.loaded.copyFrom(&s.contents)
 	return s
 }
 
-func (s *state) machineOf(i instance) *machine { return s.seats[i.seat].machine }
+func (s *state) automatonOf(i instance) *automaton { return s.slots[i.slot].automaton }
 
-func (s *state) localOf(i instance) *local { return s.machineOf(i).locals[i.local] }
+func (s *state) localOf(i instance) *local { return s.automatonOf(i).locals[i.local] }
 
-// find returns where the instance at a seat is or would be listed, and whether it runs.
-func (s *state) find(seat int32) (int, bool) {
-	return slices.BinarySearchFunc(s.instances, seat, func(i instance, seat int32) int { return cmp.Compare(i.seat, seat) })
+// find returns where the instance at a slot is or would be listed, and whether it runs.
+func (s *state) find(slot int32) (int, bool) {
+	return slices.BinarySearchFunc(s.instances, slot, func(i instance, slot int32) int { return cmp.Compare(i.slot, slot) })
 }
 
-func (s *state) runs(seat int32) bool {
-	_, ok := s.find(seat)
+func (s *state) runs(slot int32) bool {
+	_, ok := s.find(slot)
 	return ok
 }
 
-// occupied reports whether an instance runs at a seat or below it.
-func (s *state) occupied(seat int32) bool {
-	from, _ := s.find(seat)
-	return slices.ContainsFunc(s.instances[from:], func(i instance) bool { return s.within(i.seat, seat) })
+// occupied reports whether an instance runs at a slot or below it.
+func (s *state) occupied(slot int32) bool {
+	from, _ := s.find(slot)
+	return slices.ContainsFunc(s.instances[from:], func(i instance) bool { return s.within(i.slot, slot) })
 }
 
 // Pack encodes the state as varints.
@@ -129,9 +129,9 @@ func (s *state) Pack(buf []byte) []byte {
 	if s.cut {
 		flags |= 1
 	}
-	put(flags, s.wasted, s.last.seat, s.last.local, int32(len(s.instances)))
+	put(flags, s.wasted, s.last.slot, s.last.local, int32(len(s.instances)))
 	for _, i := range s.instances {
-		put(i.seat, i.local)
+		put(i.slot, i.local)
 	}
 	for _, m := range s.messages {
 		fields := m.fields()

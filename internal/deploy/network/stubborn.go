@@ -29,10 +29,10 @@ func (s *state) Stubborn(all []system.Move, o system.Observer) []system.Move {
 	if s.cut || len(s.stalled) > 0 && all[0] == s.stalled[0] {
 		return all
 	}
-	for family := int32(0); int(family) < len(s.seats) && s.seats[family].parent == nobody; family++ {
+	for family := int32(0); int(family) < len(s.slots) && s.slots[family].parent == nobody; family++ {
 		for _, eager := range [...]bool{true, false} {
 			for _, i := range slices.Backward(s.instances) {
-				if s.seats[i.seat].family != family || s.machineOf(i).repeats != eager {
+				if s.slots[i.slot].family != family || s.automatonOf(i).repeats != eager {
 					continue
 				}
 				if kept := s.settledMoves(i, all, o); len(kept) > 0 {
@@ -50,10 +50,10 @@ func (s *state) Stubborn(all []system.Move, o system.Observer) []system.Move {
 // settledMoves cuts all down to a stubborn set of one instance. If there is
 // none, it returns nothing and leaves all as it is.
 func (s *state) settledMoves(i instance, all []system.Move, o system.Observer) []system.Move {
-	if !slices.ContainsFunc(all, func(m system.Move) bool { return m.Who == i.seat }) {
+	if !slices.ContainsFunc(all, func(m system.Move) bool { return m.Who == i.slot }) {
 		return nil
 	}
-	x, l, j := s.machineOf(i), s.localOf(i), judge{state: s, self: i, outer: o}
+	x, l, j := s.automatonOf(i), s.localOf(i), memberObserver{state: s, self: i, outer: o}
 	own := s.stubbornWithin(i, j)
 	if s.isUndecided(i) { // not to start conflicts with every move
 		if x.joinable || s.mayEnterCycle(i) {
@@ -69,14 +69,14 @@ func (s *state) settledMoves(i instance, all []system.Move, o system.Observer) [
 	}
 	return keep(all, func(m system.Move) bool {
 		index, _ := decode(m)
-		return m.Who == i.seat && (len(own) == len(l.moves) || slices.Contains(own, l.moves[index]))
+		return m.Who == i.slot && (len(own) == len(l.moves) || slices.Contains(own, l.moves[index]))
 	})
 }
 
 // stubbornWithin asks an instance's member for a stubborn set of its own moves.
 // Unless that has them all, it is valid until the next call.
 func (s *state) stubbornWithin(i instance, o system.Observer) []system.Move {
-	x, l := s.machineOf(i), s.localOf(i)
+	x, l := s.automatonOf(i), s.localOf(i)
 	if reducer, ok := x.cursor.(system.Reducer); ok && len(l.moves) > 1 {
 		x.at(l)
 		s.scratch.moves = append(s.scratch.moves[:0], l.moves...)
@@ -88,8 +88,8 @@ func (s *state) stubbornWithin(i instance, o system.Observer) []system.Move {
 }
 
 func (s *state) familyMoves(family int32, all []system.Move, o system.Observer) []system.Move {
-	inside := func(seat int32) bool { return s.seats[seat].family == family }
-	if s.seats[family].machine.global || slices.ContainsFunc(s.instances, func(i instance) bool { return i.seat == family && s.mayEnterCycle(i) }) {
+	inside := func(slot int32) bool { return s.slots[slot].family == family }
+	if s.slots[family].automaton.global || slices.ContainsFunc(s.instances, func(i instance) bool { return i.slot == family && s.mayEnterCycle(i) }) {
 		return nil
 	}
 	for _, m := range all {
@@ -97,7 +97,7 @@ func (s *state) familyMoves(family int32, all []system.Move, o system.Observer) 
 			continue
 		}
 		for _, rival := range o.Conflicts(m.Step) {
-			if s.canTake(rival, func(i instance) bool { return !inside(i.seat) }) {
+			if s.canTake(rival, func(i instance) bool { return !inside(i.slot) }) {
 				return nil
 			}
 		}
@@ -119,5 +119,5 @@ func keep(all []system.Move, test func(system.Move) bool) []system.Move {
 // canTake reports whether one of some instances, or one that they start, may take a step.
 func (s *state) canTake(step system.StepID, among func(instance) bool) bool {
 	owner := s.owners[step]
-	return owner == nil || slices.ContainsFunc(s.instances, func(i instance) bool { return s.machineOf(i).leadsTo(owner) && among(i) })
+	return owner == nil || slices.ContainsFunc(s.instances, func(i instance) bool { return s.automatonOf(i).leadsTo(owner) && among(i) })
 }

@@ -8,29 +8,29 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// composed is the System of a network. The instances of a member share its machine.
+// composed is the System of a network. The instances of a member share its automaton.
 type composed struct {
 	*Network
 	opts     system.Query
-	machines []*machine
-	// seats are the identities of instances, numbered as they are first needed.
-	seats   []seat
-	seatIDs map[seatKey]int32
-	// first are the seats that are taken at the start, and opening the messages there.
+	automata []*automaton
+	// slots are the identities of instances, numbered as they are first needed.
+	slots   []slot
+	slotIDs map[slotKey]int32
+	// first are the slots that are taken at the start, and opening the messages there.
 	first   []int32
 	opening []message
 	// hasOptional says that one of them need not be started.
 	hasOptional bool
 }
 
-// A seat is a place in the family tree. One instance at a time holds it.
-type seat struct {
-	seatKey
-	machine *machine
-	family  int32 // the seat of its root
+// A slot is a place in the family tree. One instance at a time holds it.
+type slot struct {
+	slotKey
+	automaton *automaton
+	family    int32 // the slot of its root
 }
 
-type seatKey struct {
+type slotKey struct {
 	parent int32 // nobody for a root
 	maker  *port // what its parent started it with
 	number int
@@ -57,16 +57,16 @@ func (n *Network) System(ctx context.Context, opts system.Query) (system.System,
 	}
 	for i, m := range roots {
 		c.hasOptional = c.hasOptional || m.optional
-		c.seats, c.first = append(c.seats, seat{seatKey{parent: nobody}, c.machines[m.index], int32(i)}), append(c.first, int32(i))
+		c.slots, c.first = append(c.slots, slot{slotKey{parent: nobody}, c.automata[m.index], int32(i)}), append(c.first, int32(i))
 	}
 	return c, nil
 }
 
 func (n *Network) newComposed(opts system.Query) *composed {
-	return &composed{Network: n, opts: opts, machines: make([]*machine, len(n.members)), seatIDs: map[seatKey]int32{}}
+	return &composed{Network: n, opts: opts, automata: make([]*automaton, len(n.members)), slotIDs: map[slotKey]int32{}}
 }
 
-// build makes the machines of some members and of those that they start. A
+// build makes the automata of some members and of those that they start. A
 // condition on the input goes to those that have its variables, of which there
 // must be one.
 func (c *composed) build(ctx context.Context, first []*member) error {
@@ -75,10 +75,10 @@ func (c *composed) build(ctx context.Context, first []*member) error {
 	accepted := len(first) == 0
 	for agenda := slices.Clone(first); len(agenda) > 0; agenda = agenda[1:] {
 		m := agenda[0]
-		if c.machines[m.index] != nil {
+		if c.automata[m.index] != nil {
 			continue
 		}
-		x := c.newMachine(ctx, m, watch)
+		x := c.newAutomaton(ctx, m, watch)
 		err := x.compile(ctx)
 		accepted = accepted || err == nil
 		if err != nil && x.opts.Given != "" {
@@ -88,9 +88,9 @@ func (c *composed) build(ctx context.Context, first []*member) error {
 		if err != nil {
 			return err
 		}
-		c.machines[m.index] = x
+		c.automata[m.index] = x
 		for _, p := range m.ports {
-			if p.spawns() && x.asides[p.Request] == nil {
+			if p.spawns() && x.summaries[p.Request] == nil {
 				agenda = append(agenda, p.targets[0].member)
 			}
 		}
@@ -104,7 +104,7 @@ func (c *composed) build(ctx context.Context, first []*member) error {
 
 // OverApproximates implements [system.Lifter].
 func (c *composed) OverApproximates() bool {
-	return slices.ContainsFunc(c.machines, func(x *machine) bool { return x != nil && system.OverApproximates(x.sys) })
+	return slices.ContainsFunc(c.automata, func(x *automaton) bool { return x != nil && system.OverApproximates(x.sys) })
 }
 
 // parts says how many searches the member needs for its own alerts and waits.
@@ -115,20 +115,20 @@ func (m *member) parts(ctx context.Context, opts system.Query) int {
 	return system.Parts(ctx, m.Model, opts)
 }
 
-func (c *composed) seat(key seatKey) int32 {
-	id, ok := c.seatIDs[key]
+func (c *composed) slot(key slotKey) int32 {
+	id, ok := c.slotIDs[key]
 	if !ok {
-		id = int32(len(c.seats))
-		c.seatIDs[key] = id
-		c.seats = append(c.seats, seat{key, c.machines[key.maker.targets[0].Member], c.seats[key.parent].family})
+		id = int32(len(c.slots))
+		c.slotIDs[key] = id
+		c.slots = append(c.slots, slot{key, c.automata[key.maker.targets[0].Member], c.slots[key.parent].family})
 	}
 	return id
 }
 
-// within reports whether a seat is the seat top or lies below it.
+// within reports whether a slot is the slot top or lies below it.
 func (c *composed) within(id, top int32) bool {
 	for id > top { // parents have the smaller numbers
-		id = c.seats[id].parent
+		id = c.slots[id].parent
 	}
 	return id == top
 }

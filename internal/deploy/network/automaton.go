@@ -8,12 +8,12 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// A machine is the state graph of one member, as far as it has been needed.
-type machine struct {
+// An automaton is the state graph of one member, as far as it has been needed.
+type automaton struct {
 	*member
-	// roles are the member's, without those of the inert calls. asides has these, by their Request.
-	roles  []role
-	asides map[system.StepID]*aside
+	// roles are the member's, without those of the inert calls. summaries has these, by their Request.
+	roles     []role
+	summaries map[system.StepID]*summary
 
 	sys    system.System
 	opts   system.Query
@@ -34,15 +34,15 @@ type local struct {
 
 const unexplored int32 = -1
 
-// newMachine settles what a member is asked. watch has the watched steps of each member.
-func (c *composed) newMachine(ctx context.Context, m *member, watch [][]system.StepID) *machine {
-	x := &machine{member: m, roles: slices.Clone(m.roles), asides: map[system.StepID]*aside{}, opts: c.opts}
+// newAutomaton settles what a member is asked. watch has the watched steps of each member.
+func (c *composed) newAutomaton(ctx context.Context, m *member, watch [][]system.StepID) *automaton {
+	x := &automaton{member: m, roles: slices.Clone(m.roles), summaries: map[system.StepID]*summary{}, opts: c.opts}
 	for _, p := range m.ports {
-		x.asides[p.Request] = c.asideOf(ctx, p, c.opts, func(m *member) bool { return len(watch[m.index]) > 0 })
+		x.summaries[p.Request] = c.summaryOf(ctx, p, c.opts, func(m *member) bool { return len(watch[m.index]) > 0 })
 	}
 	x.opts.Watch = slices.Clone(watch[m.index])
 	for _, s := range m.wired {
-		if p := m.roles[s].port; p != nil && x.asides[p.Request] != nil {
+		if p := m.roles[s].port; p != nil && x.summaries[p.Request] != nil {
 			x.roles[s] = role{}
 		} else {
 			x.opts.Watch = append(x.opts.Watch, s)
@@ -56,7 +56,7 @@ func (c *composed) newMachine(ctx context.Context, m *member, watch [][]system.S
 	return x
 }
 
-func (x *machine) compile(ctx context.Context) (err error) {
+func (x *automaton) compile(ctx context.Context) (err error) {
 	x.sys, err = x.Model.System(ctx, x.opts)
 	if err == nil {
 		x.cursor = x.sys.Start()
@@ -66,7 +66,7 @@ func (x *machine) compile(ctx context.Context) (err error) {
 }
 
 // intern returns the state that the cursor stands on.
-func (x *machine) intern() *local {
+func (x *automaton) intern() *local {
 	x.key = x.cursor.Pack(x.key[:0])
 	id, fresh := x.table.Intern(x.key)
 	if fresh {
@@ -80,12 +80,12 @@ func (x *machine) intern() *local {
 	return x.locals[id]
 }
 
-func (x *machine) at(l *local) system.State {
+func (x *automaton) at(l *local) system.State {
 	x.cursor.Load(x.table.Key(l.id))
 	return x.cursor
 }
 
-func (x *machine) after(l *local, move int) *local {
+func (x *automaton) after(l *local, move int) *local {
 	if l.next[move] == unexplored {
 		x.at(l).Apply(l.moves[move])
 		l.next[move] = x.intern().id
@@ -94,8 +94,8 @@ func (x *machine) after(l *local, move int) *local {
 }
 
 // finish takes the last move of an instance at once, if that is bookkeeping, so
-// that the instance does not hold its seat when all its work is done.
-func (x *machine) finish(l *local) *local {
+// that the instance does not hold its slot when all its work is done.
+func (x *automaton) finish(l *local) *local {
 	if len(l.moves) == 1 && l.moves[0].Step == system.Tau && x.after(l, 0).ended() {
 		return x.after(l, 0)
 	}

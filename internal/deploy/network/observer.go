@@ -6,8 +6,8 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// A judge is the observer that a member sees: the search's own, and the rest of the network.
-type judge struct {
+// A memberObserver is the observer that a member sees: the search's own, and the rest of the network.
+type memberObserver struct {
 	*state
 	self  instance
 	outer system.Observer
@@ -15,25 +15,25 @@ type judge struct {
 	whole bool
 }
 
-// veto is a conflict that no member can resolve.
-var veto = []system.StepID{system.Tau}
+// unresolvable is a conflict that no member can resolve.
+var unresolvable = []system.StepID{system.Tau}
 
 // Conflicts lists the member's own steps whose order with one matters.
-func (j judge) Conflicts(step system.StepID) []system.StepID {
+func (j memberObserver) Conflicts(step system.StepID) []system.StepID {
 	if !j.isSettled(step) {
-		return veto
+		return unresolvable
 	}
-	x := j.machineOf(j.self)
+	x := j.automatonOf(j.self)
 	return j.ownConflicts(x, step, j.outer.Conflicts(x.step(step)))
 }
 
 // ownConflicts lists the steps of a member that are among the rivals, that start
 // an instance which may take one, or that bear on the messages for a step.
-func (s *state) ownConflicts(x *machine, step system.StepID, rivals []system.StepID) []system.StepID {
+func (s *state) ownConflicts(x *automaton, step system.StepID, rivals []system.StepID) []system.StepID {
 	list := s.scratch.conflicts[:0]
 	leadingTo := func(m *member) {
 		for _, p := range x.ports {
-			if p.spawns() && x.asides[p.Request] == nil && p.targets[0].member.leadsTo(m) {
+			if p.spawns() && x.summaries[p.Request] == nil && p.targets[0].member.leadsTo(m) {
 				list = append(list, p.Request)
 			}
 		}
@@ -64,21 +64,21 @@ func (s *state) ownConflicts(x *machine, step system.StepID, rivals []system.Ste
 	return list
 }
 
-func (j judge) isSettled(step system.StepID) bool {
+func (j memberObserver) isSettled(step system.StepID) bool {
 	if step == system.Tau {
 		return true
 	}
-	x := j.machineOf(j.self)
+	x := j.automatonOf(j.self)
 	if rivals := j.outer.Conflicts(x.step(step)); len(rivals) > 0 && j.hasRival(rivals) {
 		return false
 	}
 	switch r := x.roles[step]; r.kind {
 	case sending:
 		p := r.port
-		return (!p.spawns() || p.route == toNew && !p.targets[0].member.joinable) && !j.isHeldBack(j.self.seat, p)
+		return (!p.spawns() || p.route == toNew && !p.targets[0].member.joinable) && !j.isHeldBack(j.self.slot, p)
 	case succeeding, failing:
 		return !slices.ContainsFunc(j.messages, func(m message) bool {
-			return m.caller == j.self.seat && m.port == r.port.index && m.stage < answered
+			return m.caller == j.self.slot && m.port == r.port.index && m.stage < answered
 		})
 	case taking:
 		return j.isSettledReceipt(r.inbox)
@@ -89,21 +89,21 @@ func (j judge) isSettled(step system.StepID) bool {
 
 // hasRival reports whether another instance may take one of the steps first. An
 // ancestor cannot if it has to hear from this instance before.
-func (j judge) hasRival(steps []system.StepID) bool {
+func (j memberObserver) hasRival(steps []system.StepID) bool {
 	able := func(i instance) bool {
-		return slices.ContainsFunc(steps, func(s system.StepID) bool { return j.machineOf(i).leadsTo(j.owners[s]) })
+		return slices.ContainsFunc(steps, func(s system.StepID) bool { return j.automatonOf(i).leadsTo(j.owners[s]) })
 	}
-	h := hold{state: j.state, rivals: steps, frozen: []int32{j.self.seat}}
+	h := hold{state: j.state, rivals: steps, frozen: []int32{j.self.slot}}
 	for _, i := range slices.Backward(j.instances) { // children before their parents
 		h.self = i
 		switch {
 		case i == j.self:
-		case !j.whole || !j.within(j.self.seat, i.seat):
+		case !j.whole || !j.within(j.self.slot, i.slot):
 			if able(i) {
 				return true
 			}
 		case h.blocks(j.localOf(i).moves):
-			h.frozen = append(h.frozen, i.seat)
+			h.frozen = append(h.frozen, i.slot)
 		case able(i) && !h.blocks(j.stubbornWithin(i, h)):
 			return true
 		}
@@ -122,9 +122,9 @@ type hold struct {
 
 func (h hold) Conflicts(step system.StepID) []system.StepID {
 	if !h.isBlocked(step) {
-		return veto
+		return unresolvable
 	}
-	return h.ownConflicts(h.machineOf(h.self), step, h.rivals)
+	return h.ownConflicts(h.automatonOf(h.self), step, h.rivals)
 }
 
 func (h hold) blocks(moves []system.Move) bool {
@@ -134,8 +134,8 @@ func (h hold) blocks(moves []system.Move) bool {
 // isBlocked reports whether a step is disabled, and only a frozen instance or a
 // step of its own can change that.
 func (h hold) isBlocked(step system.StepID) bool {
-	id := h.self.seat
-	switch r := h.machineOf(h.self).roles[step]; r.kind {
+	id := h.self.slot
+	switch r := h.automatonOf(h.self).roles[step]; r.kind {
 	case succeeding, failing:
 		return r.port.Waits && !slices.ContainsFunc(h.messages, func(m message) bool {
 			pending := m.stage > sent && m.stage < answered && slices.Contains(h.frozen, m.to)
@@ -149,42 +149,42 @@ func (h hold) isBlocked(step system.StepID) bool {
 	}
 }
 
-func (s *state) hasMessage(seat int32, in *inbox) bool {
-	return slices.ContainsFunc(s.messages, func(m message) bool { return m.inbox == in.index && s.isFor(m, seat) })
+func (s *state) hasMessage(slot int32, in *inbox) bool {
+	return slices.ContainsFunc(s.messages, func(m message) bool { return m.inbox == in.index && s.isFor(m, slot) })
 }
 
-// hasSenderBelow reports whether an instance below a seat, other than those
+// hasSenderBelow reports whether an instance below a slot, other than those
 // excepted, may yet send at a port or start one that does.
-func (s *state) hasSenderBelow(seat int32, p *port, except []int32) bool {
+func (s *state) hasSenderBelow(slot int32, p *port, except []int32) bool {
 	return slices.ContainsFunc(s.instances, func(i instance) bool {
-		return i.seat != seat && s.machineOf(i).leadsTo(p.member) && s.within(i.seat, seat) && !slices.Contains(except, i.seat)
+		return i.slot != slot && s.automatonOf(i).leadsTo(p.member) && s.within(i.slot, slot) && !slices.Contains(except, i.slot)
 	})
 }
 
 // isSettledReceipt reports whether no other instance can send a message that
 // would make a difference to a receive, nor take one away from it.
-func (j judge) isSettledReceipt(in *inbox) bool {
+func (j memberObserver) isSettledReceipt(in *inbox) bool {
 	if !slices.ContainsFunc(in.feeders, func(p *port) bool { return !j.isQuiet(p) }) {
 		return true
 	}
 	// More messages of the one kind that is there already change nothing.
 	p := in.feeders[0]
 	alike := len(in.feeders) == 1 && !p.spawns() && (p.route == toAncestor && !p.Waits || p.route == toChild && p.sole && (p.once || !p.Waits))
-	return alike && j.hasMessage(j.self.seat, in)
+	return alike && j.hasMessage(j.self.slot, in)
 }
 
 // isQuiet reports whether the instance already has all that it will get from a
 // port, unless it starts a sender itself.
-func (j judge) isQuiet(p *port) bool {
-	id := j.self.seat
+func (j memberObserver) isQuiet(p *port) bool {
+	id := j.self.slot
 	switch p.route {
 	case toNew:
 		return true
 	case toAncestor:
 		return !j.hasSenderBelow(id, p, nil)
 	case toChild:
-		parent := j.seats[id].parent
-		return parent == nobody || j.seats[parent].machine.member != p.member || p.sole && !j.runs(parent) && !p.member.joinable
+		parent := j.slots[id].parent
+		return parent == nobody || j.slots[parent].automaton.member != p.member || p.sole && !j.runs(parent) && !p.member.joinable
 	default:
 		return false
 	}
