@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/internal/checks"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
@@ -24,7 +24,7 @@ func newConvertCommand() *cobra.Command {
 		if to == "" {
 			return errors.New("say which form to write: --to yaml or --to owl")
 		}
-		rules, err := propols.Load(args[0], system.CheckNames[1:]...)
+		rules, err := propols.Load(args[0], checks.Names()...)
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/bpelcheck/bpelcheck/internal/checks"
 	"github.com/bpelcheck/bpelcheck/internal/gate"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/result"
@@ -89,7 +90,7 @@ type Progress struct {
 func (o *Options) forRules() rules.Options {
 	return rules.Options{
 		Named: o.Rules, Drafts: o.Drafts, OnlyPaths: o.NoDefaultRules, NoSearch: o.NoSearch, Only: o.Only,
-		AllowUnknownEvents: o.AllowUnknownEvents, Checks: system.CheckNames[1:], Map: o.Map, Root: o.Root, Compose: o.Compose,
+		AllowUnknownEvents: o.AllowUnknownEvents, Checks: checks.Names(), Map: o.Map, Root: o.Root, Compose: o.Compose,
 		Faults: o.Faults, FailOn: o.FailOn, Baseline: o.Baseline,
 		Config: engine.Config{
 			Reference: o.Reference, Data: !o.NoData, Witness: o.Witness, Bounds: o.Bounds,

@@ -54,10 +54,3 @@ func (f Faults) OrExpected() Faults {
 	}
 	return f
 }
-
-// CheckNames is going: use checks.Names.
-var CheckNames = [...]string{
-	"", "deadlock", "can-finish", "missing-reply", "double-reply", "conflicting-receive",
-	"unhandled-fault", "dead-activity", "no-timeout", "incomplete-model",
-	"proper-completion", "safeness", "uninitialized-variable",
-}
