@@ -3,15 +3,12 @@ package main
 import (
 	"fmt"
 	"path/filepath"
-	"runtime"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
-	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/view/starter"
 )
@@ -38,7 +35,7 @@ func newInitCommand() *cobra.Command {
 		if len(subjects) == 0 {
 			return unusable
 		}
-		processes, err := propose(cmd, subjects, filepath.Dir(*file), opts)
+		processes, err := starter.ProposeAll(cmd.Context(), subjects, filepath.Dir(*file), opts.Timeout)
 		if err != nil {
 			return err
 		}
@@ -60,20 +57,4 @@ func newInitCommand() *cobra.Command {
 		return unusable
 	}
 	return cmd
-}
-
-func propose(cmd *cobra.Command, subjects []*rules.Subject, folder string, opts session.Options) ([]starter.Process, error) {
-	processes := make([]starter.Process, len(subjects))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, s := range subjects {
-		group.Go(func() (err error) {
-			defer source.Guard(s.File, &err)
-			ctx, cancel := searchContext(cmd, opts)
-			defer cancel()
-			processes[i] = starter.Process{Path: discover.Relative(folder, s.File), Proposals: starter.Propose(ctx, s.Model, s.Config)}
-			return cmd.Context().Err()
-		})
-	}
-	return processes, group.Wait()
 }

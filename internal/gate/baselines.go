@@ -150,7 +150,7 @@ func (g *Gate) wasSought(k *baselineFile, e *baseline.Entry, report *result.Repo
 		return decided
 	}
 	path := k.resolve(e.RulesFile)
-	return source.IsMissing(path) || slices.ContainsFunc(g.files, func(b *rules.File) bool { return discover.Real(b.Path) == path })
+	return source.IsMissing(path) || slices.ContainsFunc(g.files, func(f *rules.File) bool { return discover.Real(f.Path) == path })
 }
 
 func (g *Gate) findStale(k *baselineFile, report *result.Report) {

@@ -151,7 +151,7 @@ func (set *Set) filesOf(members []Member) []*File {
 	for _, m := range members {
 		files = append(files, set.finder.of(m.File)...)
 	}
-	files = slices.DeleteFunc(distinct(files), func(b *File) bool { return !slices.Contains(set.Files, b) })
+	files = slices.DeleteFunc(distinct(files), func(f *File) bool { return !slices.Contains(set.Files, f) })
 	if len(members) > 1 && set.finder.searches() {
 		slices.SortStableFunc(files, func(a, b *File) int { return cmp.Compare(len(discover.Real(a.Folder)), len(discover.Real(b.Folder))) })
 	}

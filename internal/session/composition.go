@@ -38,9 +38,9 @@ func (c *session) compose(ctx context.Context) {
 func (c *session) join(ctx context.Context, models []system.Model) (model system.Model, err error) {
 	defer source.Guard(models[0].Info().File, &err)
 	var overrides []wiring.Override
-	for _, b := range c.rules.Files {
-		for _, w := range b.Wiring {
-			overrides = append(overrides, wiring.Override{From: w.From.Value, To: w.To.Value, File: b.Path, Line: w.From.Pos.Line})
+	for _, f := range c.rules.Files {
+		for _, w := range f.Wiring {
+			overrides = append(overrides, wiring.Override{From: w.From.Value, To: w.To.Value, File: f.Path, Line: w.From.Pos.Line})
 		}
 	}
 	return deploy.Compose(ctx, models, deploy.Options{Overrides: overrides, Root: c.opts.Root})
