@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/result/document"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/rules/names"
-	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 )
 
 // Events lists the names that rules can use in each process.
-func Events(w io.Writer, subjects []*session.Subject, opts Options) error {
+func Events(w io.Writer, subjects []*rules.Subject, opts Options) error {
 	p := newPage(w, opts)
 	for _, s := range subjects {
 		p.line("%s (%s)", p.paint(bold, printable.Line(s.Model.Info().Name)), printable.Line(s.File))
@@ -40,29 +41,29 @@ func Events(w io.Writer, subjects []*session.Subject, opts Options) error {
 }
 
 // EventsJSON is Events for programs.
-func EventsJSON(w io.Writer, subjects []*session.Subject, _ Options) error {
+func EventsJSON(w io.Writer, subjects []*rules.Subject, _ Options) error {
 	type event struct {
 		Selector string   `json:"selector"`
 		Names    []string `json:"names"`
-		Location
+		document.Location
 	}
 	type process struct {
 		File   string  `json:"file"`
 		Name   string  `json:"name"`
 		Events []event `json:"events"`
 	}
-	processes := each(subjects, func(s *session.Subject) process {
+	processes := each(subjects, func(s *rules.Subject) process {
 		return process{slashed(s.File), s.Model.Info().Name, each(s.Events(), func(e names.Entry) event {
-			return event{e.Selector, append([]string{}, e.Also...), Location{slashed(e.At.File), e.At.Line}}
+			return event{e.Selector, append([]string{}, e.Also...), document.Location{File: slashed(e.At.File), Line: e.At.Line}}
 		})}
 	})
 	return writeJSON(w, map[string]any{"version": 1, "processes": processes})
 }
 
 // Explanations says what each rule means.
-func Explanations(w io.Writer, rules []*session.Rule, opts Options) error {
+func Explanations(w io.Writer, list []*rules.Rule, opts Options) error {
 	p := newPage(w, opts)
-	for i, r := range rules {
+	for i, r := range list {
 		if i > 0 {
 			p.line("")
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
-	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
 // Options adjust a report. Each format uses those that concern it.
@@ -40,30 +39,6 @@ func place(l result.Location) string {
 		return printable.Line(l.File)
 	}
 	return fmt.Sprintf("%s:%d", printable.Line(l.File), l.Line)
-}
-
-// stepLocation is zero for the end of a run.
-func stepLocation(s *result.Step) result.Location {
-	a := s.Activity
-	for a != nil && a.Line == 0 {
-		a = a.Parent
-	}
-	if a == nil {
-		return result.Location{}
-	}
-	return result.Location{File: a.File, Line: a.Line}
-}
-
-// Actor names where a step happens. An arm without a name goes by its choice.
-func Actor(s *result.Step) string {
-	a := s.Activity
-	switch {
-	case a == nil:
-		return ""
-	case a.Name == "" && len(a.Aliases) == 0 && a.Parent != nil && a.Shape == system.Arm:
-		return a.Parent.Title()
-	}
-	return a.Title()
 }
 
 // stepLine says in one line what happens.

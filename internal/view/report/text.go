@@ -227,13 +227,6 @@ func qualifier(r *result.Result) string {
 	return r.Limit
 }
 
-func suppression(s *result.Suppression) string {
-	if s.Waiver {
-		return "waived until " + s.Expires + ": " + s.Reason
-	}
-	return s.Reason
-}
-
 func (t *text) stale(entries []result.Stale) {
 	if len(entries) == 0 {
 		return

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/testkit/installed"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
@@ -85,7 +86,7 @@ func (b browser) choose(selector, value string) {
 // folder copies the faulty purchase, and edits its files.
 func folder(t *testing.T, edits ...string) string {
 	dir := t.TempDir()
-	for from, to := range map[string]string{"faulty.bpel": "faulty.bpel", "purchase.wsdl": "purchase.wsdl", "rules.yaml": session.DefaultRules} {
+	for from, to := range map[string]string{"faulty.bpel": "faulty.bpel", "purchase.wsdl": "purchase.wsdl", "rules.yaml": rules.DefaultName} {
 		text := strings.NewReplacer(edits...).Replace(read(t, "../../../examples/purchase/"+from))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, to), []byte(text), 0o600))
 	}
@@ -107,7 +108,7 @@ func openReport(t testing.TB, paths []string, opts session.Options) browser {
 }
 
 func rulesIn(dir, name string) session.Options {
-	return session.Options{Rules: []session.RulesFile{{Path: filepath.Join(dir, name)}}}
+	return session.Options{Rules: []rules.Source{{Path: filepath.Join(dir, name)}}}
 }
 
 func serve(t *testing.T, dir string) string {
@@ -177,7 +178,7 @@ func TestMarkupStaysText(t *testing.T) {
 	const markup = `</script><img src=x onerror="document.title='taken'"><b>`
 	escaped := strings.NewReplacer("<", "&lt;", `"`, "&quot;").Replace(markup)
 	dir := folder(t, `name="StartWork"`, `name="`+escaped+`"`, `"FaultyPurchase"`, `"`+escaped+`"`, "Work starts once", markup)
-	b := openReport(t, []string{dir}, rulesIn(dir, session.DefaultRules))
+	b := openReport(t, []string{dir}, rulesIn(dir, rules.DefaultName))
 	b.sees("tbody th", markup)
 	b.click("td.error a", "✗")
 	for _, selector := range []string{".block.current", ".steps .now", ".panel p", "header"} {
@@ -188,8 +189,8 @@ func TestMarkupStaysText(t *testing.T) {
 
 func TestBuildAndSaveARule(t *testing.T) {
 	dir := folder(t)
-	rules := filepath.Join(dir, session.DefaultRules)
-	before := read(t, rules)
+	file := filepath.Join(dir, rules.DefaultName)
+	before := read(t, file)
 	b := open(t, serve(t, dir))
 	b.click("tbody th a", "FaultyPurchase")
 	b.click(".tabs button", "Build a rule")
@@ -208,14 +209,14 @@ func TestBuildAndSaveARule(t *testing.T) {
 
 	// Somebody else edits the file meanwhile.
 	before += "# a late remark\n"
-	require.NoError(t, os.WriteFile(rules, []byte(before), 0o600))
+	require.NoError(t, os.WriteFile(file, []byte(before), 0o600))
 	b.click("#save", "")
 	b.sees("#notice", "has changed")
-	assert.Equal(t, before, read(t, rules))
+	assert.Equal(t, before, read(t, file))
 
 	b.click("#save", "")
 	b.sees("#notice", "Saved")
-	after := read(t, rules)
+	after := read(t, file)
 	assert.Contains(t, after, "rule: Bank.Transfer LeadsTo Customer.GetOrderFulfilled After Customer.PlaceOrder\n")
 	assert.Contains(t, after, strings.TrimSuffix(before, "# a late remark\n"))
 	assert.Contains(t, after, "# a late remark\n")

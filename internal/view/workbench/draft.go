@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
@@ -83,7 +84,7 @@ func (s *Server) preview(ctx context.Context, d *draft) (*preview, error) {
 	}
 	p.name = rule.Name
 	opts := s.opts
-	opts.Drafts = []session.RulesFile{{Path: s.rules, Text: p.text}}
+	opts.Drafts = []rules.Source{{Path: s.rules, Text: p.text}}
 	opts.Rules, opts.Only, opts.NoBuiltins, opts.Baseline = opts.Rules[:min(1, len(opts.Rules))], []string{rule.Name}, true, ""
 	if rules, _ := session.LoadRules(opts, s.paths(process)...); len(rules) > 0 { // the check reports what is wrong
 		e := rules[len(rules)-1].Explain()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/internal/lang"
 	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
@@ -113,7 +114,7 @@ func (s *Server) process(ctx context.Context, request *struct{ File string }) (a
 
 type walkRequest struct {
 	File  string
-	Moves []session.Move
+	Moves []rules.Move
 }
 
 type walkView struct {
@@ -124,8 +125,8 @@ type walkView struct {
 }
 
 type choice struct {
-	Move session.Move `json:"move"`
-	Step scene.Frame  `json:"step"`
+	Move rules.Move  `json:"move"`
+	Step scene.Frame `json:"step"`
 }
 
 type ruleState struct {

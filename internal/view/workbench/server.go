@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 )
@@ -53,11 +54,11 @@ func NewServer(path string, opts session.Options) (*Server, error) {
 		s.root = filepath.Dir(path)
 	}
 	s.opts.Root, s.opts.Witness = s.root, true
-	s.rules = session.RulesFileIn(s.root)
+	s.rules = rules.FileIn(s.root)
 	if len(opts.Rules) > 0 {
 		s.rules = opts.Rules[0].Path
 	}
-	for _, f := range append([]session.RulesFile{{Path: s.rules}, {Path: opts.Baseline}}, opts.Rules...) {
+	for _, f := range append([]rules.Source{{Path: s.rules}, {Path: opts.Baseline}}, opts.Rules...) {
 		if f.Path != "" && !s.holds(f.Path) {
 			return nil, fmt.Errorf("%s lies outside %s, and the workbench keeps to its folder; serve one that holds both", f.Path, s.root)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/view/workbench"
 )
@@ -79,18 +80,18 @@ func TestEveryRouteNeedsTheToken(t *testing.T) {
 
 func TestFindsTheRulesThatCheckFinds(t *testing.T) {
 	top := t.TempDir()
-	dir, rules := filepath.Join(top, "orders"), filepath.Join(top, "bpelcheck.yml")
+	dir, file := filepath.Join(top, "orders"), filepath.Join(top, "bpelcheck.yml")
 	require.NoError(t, os.Mkdir(filepath.Join(top, ".git"), 0o700))
 	require.NoError(t, os.Rename(folder(t), dir))
-	text := read(t, filepath.Join(dir, session.DefaultRules))
-	require.NoError(t, os.Remove(filepath.Join(dir, session.DefaultRules)))
-	_, err := workbench.NewServer(dir, rulesIn(dir, session.DefaultRules))
+	text := read(t, filepath.Join(dir, rules.DefaultName))
+	require.NoError(t, os.Remove(filepath.Join(dir, rules.DefaultName)))
+	_, err := workbench.NewServer(dir, rulesIn(dir, rules.DefaultName))
 	require.ErrorIs(t, err, os.ErrNotExist)
 
 	s, err := workbench.NewServer(dir, session.Options{})
 	require.NoError(t, err)
 	assert.Contains(t, ask(t, s, "overview", nil).Body.String(), "No rules file was used")
-	require.NoError(t, os.WriteFile(rules, []byte(text), 0o600))
+	require.NoError(t, os.WriteFile(file, []byte(text), 0o600))
 	assert.Regexp(t, `"Failed: .*bpelcheck\.yml`, ask(t, s, "overview", nil).Body.String())
 }
 
@@ -101,25 +102,25 @@ func TestKeepsToItsFolder(t *testing.T) {
 	assert.NotContains(t, post(t, dir, "overview", nil).Body.String(), "Secret")
 	assert.Equal(t, http.StatusNotFound, post(t, dir, "process", map[string]any{"file": other}).Code)
 
-	rules := filepath.Join(dir, session.DefaultRules)
-	require.NoError(t, os.Remove(rules))
-	require.NoError(t, os.Symlink(filepath.Join(outside, session.DefaultRules), rules))
+	file := filepath.Join(dir, rules.DefaultName)
+	require.NoError(t, os.Remove(file))
+	require.NoError(t, os.Symlink(filepath.Join(outside, rules.DefaultName), file))
 	_, err := workbench.NewServer(dir, session.Options{})
 	assert.ErrorContains(t, err, "lies outside")
 }
 
 func TestFirstRuleCreatesTheFile(t *testing.T) {
 	dir := folder(t)
-	rules := filepath.Join(dir, session.DefaultRules)
-	require.NoError(t, os.Remove(rules))
+	file := filepath.Join(dir, rules.DefaultName)
+	require.NoError(t, os.Remove(file))
 	draft := map[string]any{"file": filepath.Join(dir, "faulty.bpel"), "text": "Bank.Depost Exists", "name": "paid"}
 	var preview struct{ Revision string }
 	require.NoError(t, json.Unmarshal(post(t, dir, "try", draft).Body.Bytes(), &preview))
 	draft["revision"] = preview.Revision
 
 	assert.Contains(t, post(t, dir, "save", draft).Body.String(), `did you mean "Bank.Deposit"`)
-	assert.NoFileExists(t, rules)
+	assert.NoFileExists(t, file)
 	draft["text"] = "Bank.Deposit Exists"
 	assert.Equal(t, http.StatusOK, post(t, dir, "save", draft).Code)
-	assert.Equal(t, "rules:\n  - name: paid\n    rule: Bank.Deposit Exists\n", read(t, rules))
+	assert.Equal(t, "rules:\n  - name: paid\n    rule: Bank.Deposit Exists\n", read(t, file))
 }

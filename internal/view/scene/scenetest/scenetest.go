@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/view/scene"
@@ -76,7 +77,7 @@ func process(t *testing.T, body string) []string {
 func check(t *testing.T, paths []string, rule, name string) *scene.Scene {
 	opts := session.Options{Compose: len(paths) > 1, Witness: true}
 	if rule != "" {
-		opts.Rules = []session.RulesFile{{Path: write(t, "rules.yaml", "rules:\n  - name: rule\n    rule: "+rule+"\n")}}
+		opts.Rules = []rules.Source{{Path: write(t, "rules.yaml", "rules:\n  - name: rule\n    rule: "+rule+"\n")}}
 	}
 	report := session.Check(t.Context(), paths, opts)
 	require.Empty(t, report.Errors)
