@@ -52,7 +52,7 @@ const maxPossible = 2000
 // Walk makes the moves from the start of the unreduced model.
 func (s *Subject) Walk(ctx context.Context, moves []Move) (walk *Walk, err error) {
 	defer source.Guard(s.File, &err)
-	sys, err := s.Model.System(ctx, system.Query{Faults: s.Config.Faults.OrExpected(), Data: s.Config.Data, Bounds: s.Config.Bounds, Preserve: system.Preserve{Watch: s.watched()}})
+	sys, err := s.Model.System(ctx, s.Config.Query("", s.watched()))
 	if err != nil {
 		return nil, err
 	}

@@ -31,8 +31,6 @@ type Query struct {
 	Reduce Reductions
 	// Precision says how closely data is followed.
 	Precision Precision
-	// Data is Precision: Exact.
-	Data bool
 	// Given, unless empty, is a condition on the values received. It has data
 	// followed whatever the precision.
 	Given string
@@ -55,7 +53,7 @@ const (
 )
 
 // FollowsData reports whether the query asks for any data.
-func (q Query) FollowsData() bool { return q.Precision != NoData || q.Data }
+func (q Query) FollowsData() bool { return q.Precision != NoData }
 
 // Check fails for what a model cannot honour: an aspect that it cannot show, or a
 // condition on values if it has no data.

@@ -55,7 +55,7 @@ func (a *author) system(t *testing.T, program statement) machine {
 		variables, a.declared = variables+`<variable name="_error" element="t:e"/>`, a.declared+"<tibex:ProcessInfo/>"
 	}
 	m := parse(t, variables, `<receive partnerLink="c" operation="go" variable="in" createInstance="yes"/>`+program.xml, a.declared)
-	opts := system.Query{Data: true}
+	opts := system.Query{Precision: system.Exact}
 	if a.guards {
 		opts.Faults = system.AllFaults
 	}

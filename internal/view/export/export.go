@@ -112,7 +112,7 @@ func (j *Job) parts(ctx context.Context, t *translator) (parts []*part, err erro
 }
 
 func newPart(config engine.Config, given string) *part {
-	p := &part{config: config, opts: system.Query{Faults: config.Faults.OrExpected(), Data: config.Data, Given: given, Bounds: config.Bounds}}
+	p := &part{config: config, opts: config.Query(given, nil)}
 	if !config.Reference {
 		p.opts.Reduce = system.Slice | system.Twins | system.Links
 	}
