@@ -44,7 +44,7 @@ func (c *session) withWays(ctx context.Context, s *rules.Subject, b *rules.Bindi
 		answer.Limit = err.Error()
 	case err != nil:
 		return nil, err
-	case traced.Verdict == Undecided:
+	case traced.Verdict == result.Undecided:
 		answer.Limit = traced.Limit
 	default:
 		return traced, nil

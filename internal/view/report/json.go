@@ -26,6 +26,3 @@ func each[A, B any](list []A, convert func(A) B) []B {
 	}
 	return converted
 }
-
-// A Location is a line of a file, as JSON has it.
-type Location = document.Location
