@@ -73,7 +73,7 @@ func expect(t *testing.T, expectation string, status int, results []check.Result
 	verdicts := map[string][]string{}
 	for _, r := range results {
 		if subject == "all" || r.Rule == subject || subject == "rules" && !strings.HasPrefix(r.Rule, "builtin/") {
-			verdict := string(r.Verdict)
+			verdict := r.Verdict
 			if want == "quiet" && verdict == "violated" && r.Severity == "note" {
 				verdict = "holds"
 			}
