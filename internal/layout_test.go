@@ -6,8 +6,10 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,6 +63,17 @@ func TestImportsPointDown(t *testing.T) {
 				t.Errorf("%s: imports %s, which is above it", f.at(spec), pkg)
 			}
 		}
+	}
+}
+
+func TestArchitectureNamesPathsThatExist(t *testing.T) {
+	page, err := os.ReadFile("../docs/architecture.md")
+	require.NoError(t, err)
+	paths := regexp.MustCompile("(?:`| |\\./)((?:bpel|cmd|examples|internal|schema|testdata)/[\\w./]*\\w)").FindAllSubmatch(page, -1)
+	require.NotEmpty(t, paths)
+	for _, p := range paths {
+		_, err := os.Stat(filepath.Join("..", string(p[1])))
+		assert.NoError(t, err)
 	}
 }
 
