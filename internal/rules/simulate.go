@@ -131,7 +131,8 @@ func (w *simulator) successors(from []string) map[Move][]string {
 		}
 		for _, m := range moves {
 			w.state.Apply(m)
-			if packed := string(w.state.Pack(nil)); w.info.Steps[m.Step].Kind == system.Silent {
+			packed := string(w.state.Pack(nil))
+			if w.info.Steps[m.Step].Kind == system.Silent {
 				reach(packed)
 			} else {
 				next[Move(m.Step)] = append(next[Move(m.Step)], packed)

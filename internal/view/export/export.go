@@ -69,17 +69,17 @@ func (j *Job) describe(s symbol) string {
 	return j.Model.Info().Steps[s].Event()
 }
 
-// A part is the machine for the rules that judge the same runs.
+// A part is the state space for the rules that judge the same runs.
 type part struct {
-	*machine
+	*stateSpace
 	opts system.Query
 	// config has its limits.
 	config engine.Config
 	claims []*claim
 }
 
-// parts translates the pattern rules, and builds the machines that they need.
-// Without any, there is one machine with all messages, calls and tasks.
+// parts translates the pattern rules, and builds the state spaces that they need.
+// Without any, there is one state space with all messages, calls and tasks.
 func (j *Job) parts(ctx context.Context, t *translator) (parts []*part, err error) {
 	for _, r := range j.Rules {
 		if r.Pattern == nil {
@@ -103,7 +103,7 @@ func (j *Job) parts(ctx context.Context, t *translator) (parts []*part, err erro
 		if p.claims == nil || p.config.Reference {
 			p.opts.Watch = append(p.opts.Watch, j.steps((*system.Step).IsListed)...)
 		}
-		p.machine, err = p.build(ctx, j.Model)
+		p.stateSpace, err = p.build(ctx, j.Model)
 		if err != nil {
 			return nil, err
 		}

@@ -17,7 +17,7 @@ func PNML(ctx context.Context, j *Job) (*Result, error) {
 	p := newPart(j.Config, "")
 	p.opts.Watch = j.steps(func(s *system.Step) bool { return s.IsListed() || s.Effect && s.At.Name != "" && s.At.Parent != nil })
 	var err error
-	p.machine, err = p.build(ctx, j.Model)
+	p.stateSpace, err = p.build(ctx, j.Model)
 	if err != nil {
 		return nil, err
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// A machine lists the arrows that leave each state. State 0 is the start, and
+// A stateSpace lists the arrows that leave each state. State 0 is the start, and
 // the end of every run leads to the last state, which has none.
-type machine struct {
+type stateSpace struct {
 	arrows  [][]arrow
 	bounded bool
 }
@@ -23,12 +23,12 @@ type arrow struct {
 	to     int
 }
 
-func (m *machine) last() int { return len(m.arrows) - 1 }
+func (m *stateSpace) last() int { return len(m.arrows) - 1 }
 
 // defaultMaxStates is about what a C compiler still takes from Spin.
 const defaultMaxStates = 200_000
 
-func (p *part) build(ctx context.Context, model system.Model) (*machine, error) {
+func (p *part) build(ctx context.Context, model system.Model) (*stateSpace, error) {
 	slices.Sort(p.opts.Watch)
 	p.opts.Watch = slices.Compact(p.opts.Watch)
 	sys, err := model.System(ctx, p.opts)
@@ -43,7 +43,7 @@ func (p *part) build(ctx context.Context, model system.Model) (*machine, error) 
 	if err != nil {
 		return nil, err
 	}
-	g, m := space.Graph(), &machine{arrows: make([][]arrow, space.Len()+1), bounded: space.Bounded}
+	g, m := space.Graph(), &stateSpace{arrows: make([][]arrow, space.Len()+1), bounded: space.Bounded}
 	for s := range int32(space.Len()) {
 		for e := g.First[s]; e < g.First[s+1]; e++ {
 			a := arrow{system.Tau, int(g.To[e])}
@@ -65,7 +65,7 @@ func (p *part) build(ctx context.Context, model system.Model) (*machine, error) 
 
 // shrink skips the states whose only arrow is silent, and merges those with the
 // same arrows. That keeps the runs, and the loops that cannot be left.
-func (m *machine) shrink() {
+func (m *stateSpace) shrink() {
 	same := make([]int, len(m.arrows))
 	for s := range same {
 		same[s] = s
@@ -96,7 +96,7 @@ func (m *machine) shrink() {
 	m.renumber(find)
 }
 
-func (m *machine) redirect(s int, to func(int) int) []arrow {
+func (m *stateSpace) redirect(s int, to func(int) int) []arrow {
 	arrows := m.arrows[s]
 	for i := range arrows {
 		arrows[i].to = to(arrows[i].to)
@@ -107,7 +107,7 @@ func (m *machine) redirect(s int, to func(int) int) []arrow {
 }
 
 // renumber keeps the states that stand for themselves, breadth first.
-func (m *machine) renumber(find func(int) int) {
+func (m *stateSpace) renumber(find func(int) int) {
 	order, number := []int{find(0)}, map[int]int{find(0): 0}
 	for i := 0; i < len(order); i++ {
 		for _, a := range m.redirect(order[i], find) {
