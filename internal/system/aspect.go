@@ -26,4 +26,5 @@ const (
 	CompetingReceives      // a second activity starts to wait for one message
 	UncaughtFaults         // a fault is raised that nothing around it catches
 	UntimedWaits           // a wait for a message starts, which no alarm ends
+	NoWayOut               // a token finds no flow to take; the step is Injected if that needs an unforeseen value
 )

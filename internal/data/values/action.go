@@ -20,6 +20,8 @@ type Action struct {
 	// test is a condition whose value it gets, written as text.
 	test *Formula
 	text string
+	// untrue, unless nil, is the condition that the test is false. If it is neither, the target gets null.
+	untrue *Formula
 	// Received, unless nil, makes the copy happen only while that flag is not
 	// set, and then makes Given true first.
 	Received *Term
@@ -82,6 +84,9 @@ func (a *Action) Reads() (list []*Term) {
 	if a.test != nil {
 		list = append(list, a.test.Terms()...)
 	}
+	if a.untrue != nil {
+		list = append(list, a.untrue.Terms()...)
+	}
 	if a.Received != nil {
 		list = append(append(list, a.Received), a.Given.Terms()...)
 	}
@@ -118,6 +123,7 @@ func (a *Action) value(w world) fact {
 		if classes.Has(missing) {
 			classes = classes.Minus(noNode).Or(d.literals(""))
 		}
+	case a.Target.Kind == Dynamic && !w.knows(a.Source, class.isNumber): // the dialects differ on what else can be added to
 	case a.Step != nil:
 		if c, ok := a.Step.domain.only(a.Step.domain.first(w.get(a.Step))); ok && c.literal && !math.IsNaN(c.number) {
 			classes = d.plus(d.first(w.get(a.Source)), a.Plus*c.number)
@@ -229,14 +235,18 @@ func (a *Action) split(w world, d *domain) (cases []world) {
 }
 
 func (a *Action) testWays(d draft, most int) (drafts []draft) {
-	for _, value := range []bool{true, false} {
-		result := Action{Target: a.Target, Literals: booleans[value][:1]}
-		for _, w := range a.test.ways(d.world, value, nil) {
+	texts, tests := []string{"true", "false"}, []*Formula{a.test, negate(a.test)}
+	if a.untrue != nil {
+		texts, tests = append(texts, null), []*Formula{a.test, a.untrue, negate(or(a.test, a.untrue))}
+	}
+	for i, test := range tests {
+		result := Action{Target: a.Target, Literals: texts[i : i+1]}
+		for _, w := range test.ways(d.world, true, nil) {
 			drafts = append(drafts, draft{w, d.writes}.write(change{term: a.Target, fact: result.value(w)}))
 		}
 	}
 	if len(drafts) > max(most, 1) {
-		result := Action{Target: a.Target, Literals: []string{"true", "false"}}
+		result := Action{Target: a.Target, Literals: texts}
 		return []draft{d.write(change{term: a.Target, fact: result.value(d.world)})}
 	}
 	return drafts

@@ -36,7 +36,7 @@ func (cp *Compiler) isTest(e *expr.Expr) bool {
 // followed only as a test that may be repeated.
 func (cp *Compiler) Condition(e *expr.Expr) *Formula {
 	f := cp.formula(e)
-	if yes, no := f.mostWays(); max(yes, no) > maxWays || math.IsNaN(yes+no) {
+	if f.isLarge() {
 		return cp.opaque(e)
 	}
 	return f
@@ -141,6 +141,7 @@ func (cp *Compiler) truth(e *expr.Expr, o Operand) *Formula {
 }
 
 func (cp *Compiler) hasValue(o Operand, value bool) *Formula {
+	o.Term.mention("true")
 	return cp.test(o, spells(booleans[value]...), booleans[value]...)
 }
 
@@ -149,6 +150,9 @@ func (cp *Compiler) comparison(e, left *expr.Expr, relation string, right *expr.
 	b, okB := cp.side(right)
 	if okA && a.literal != nil && (!okB || b.literal == nil) {
 		a, b, okA, okB, left, relation = b, a, okB, okA, right, mirrored[relation]
+	}
+	if okA && okB && a.Term != nil && b.literal != nil && isEquality(relation) {
+		a.Term.mention(*b.literal)
 	}
 	switch {
 	case okB && b.literal != nil && cp.isTest(left):

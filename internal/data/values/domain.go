@@ -22,6 +22,8 @@ type class struct {
 	// whole marks the integers of a range. They lie in the range's other class
 	// too, and are kept apart only so that a counter cannot jump over an integer.
 	whole bool
+	// mentioned marks a literal that is foreseen.
+	mentioned bool
 }
 
 // missing is the class of a path that selects no node. It converts like "".

@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -29,6 +30,12 @@ func (t *Term) plainest(classes Set) string {
 		switch {
 		case t.isBoolean():
 			return -slices.Index([]string{"1", "0", "false", "true"}, c.text)
+		case t.Kind == Dynamic && c.mentioned && c.text != null:
+			return -1
+		case c.text == oddTrue && t.Kind == Dynamic:
+			return 6
+		case t.Kind == Dynamic && isNumber && !t.numeric:
+			return 4
 		case c.text == "":
 			return 3
 		case isNumber && !c.literal && c.low == c.high: // another spelling
@@ -57,6 +64,9 @@ func (t *Term) plainest(classes Set) string {
 func (t *Term) isBoolean() bool { return t.Kind == Boolean }
 
 func (t *Term) show(c class) string {
+	if t.Kind == Dynamic && c.literal {
+		return cmp.Or(c.text, "null")
+	}
 	if t.isBoolean() || c.text == ToText(c.number) && !math.IsNaN(c.number) {
 		return c.text
 	}

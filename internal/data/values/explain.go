@@ -178,7 +178,7 @@ func (x *explainer) assume(m Event, w world) {
 	add := func(text string, value bool) {
 		x.assumed = append(x.assumed, strings.Join(strings.Fields(text), " ")+" is "+booleans[value][0])
 	}
-	if m.Test != nil {
+	if m.Test != nil && m.Text != "" {
 		add(m.Text, m.Value)
 	}
 	for _, a := range m.Stage {

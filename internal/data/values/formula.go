@@ -15,10 +15,15 @@ type Formula struct {
 	term    *Term
 	passes  func(class) bool
 	classes Set
+	// fails, unless nil, is true of the classes that can fail the test. Some of them may also pass.
+	fails   func(class) bool
+	failing Set
 	// other and relation belong to a pair.
 	other    *Term
 	relation string
 	numeric  bool
+	// gives, unless nil, says whether a pair can have a value, in place of the rules of XPath.
+	gives func(x class, relation string, known class, value bool) bool
 }
 
 type op uint8
@@ -80,6 +85,12 @@ func (f *Formula) CanBe(value bool) bool {
 
 // maxWays bounds the cases that one condition or write is split into.
 const maxWays = 512
+
+// isLarge reports whether f may have too many cases.
+func (f *Formula) isLarge() bool {
+	yes, no := f.mostWays()
+	return max(yes, no) > maxWays || math.IsNaN(yes+no)
+}
 
 // mostWays bounds the ways in which f can be true, and false.
 func (f *Formula) mostWays() (yes, no float64) {
@@ -157,9 +168,11 @@ func (f *Formula) ways(w world, value bool, buf []world) []world {
 		return append(buf, w)
 	case pair:
 		return f.pairWays(w, value, buf)
-	default:
-		return w.atom(f.op, f.term, f.classes, value, buf)
 	}
+	if f.fails != nil && !value {
+		return w.atom(f.op, f.term, f.failing, true, buf)
+	}
+	return w.atom(f.op, f.term, f.classes, value, buf)
 }
 
 func (w world) atom(o op, t *Term, classes Set, value bool, buf []world) []world {
@@ -201,6 +214,9 @@ func (f *Formula) pairWays(w world, value bool, buf []world) []world {
 	for range sides {
 		d, known := sides[1].domain, w.get(sides[1])
 		if c, ok := d.only(d.first(known)); ok && known.one && c.literal {
+			if f.gives != nil {
+				return w.atom(first, sides[0], d.where(func(x class) bool { return f.gives(x, relation, c, value) }), true, buf)
+			}
 			if !f.numeric && !isEquality(relation) && math.IsNaN(c.number) {
 				return f.textOrderWays(w, value, buf)
 			}

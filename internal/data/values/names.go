@@ -60,7 +60,7 @@ func (n *flatNames) readBy(e *expr.Expr) (reads []*Term, ok bool) {
 	case expr.Variable:
 		return []*Term{n.variables[e.Text]}, n.variables[e.Text] != nil
 	case expr.Call:
-		if n.Function(e) == "" || len(e.Args) == 0 && e.Text != "true" && e.Text != "false" {
+		if n.Function(e) == "" || len(e.Args) == 0 && !slices.Contains([]string{"true", "false", "null", "list"}, e.Text) {
 			return nil, false
 		}
 	case expr.Path:

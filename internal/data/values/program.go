@@ -13,6 +13,8 @@ import (
 // is not declared may change at any time.
 type Program struct {
 	Table
+	// Dialect is that of the expressions which are compiled next. XPath does not mix with the others.
+	Dialect  Dialect
 	compiler Compiler
 	names    flatNames
 	writes   []*write
@@ -28,6 +30,8 @@ type write struct {
 	// assignment, unless nil, is the action on the one variable.
 	assignment *Action
 	input      bool
+	// all, unless nil, has the variables once the program is complete.
+	all *[]*Term
 }
 
 // NewProgram returns a program without variables. pure lists the functions, by
@@ -35,7 +39,7 @@ type write struct {
 func NewProgram(pure ...string) *Program {
 	p := &Program{first: map[*Term]*Term{}, received: map[*Term]*Term{}}
 	p.names = flatNames{
-		table: &p.Table, pure: append([]string{"not", "true", "false"}, pure...),
+		table: &p.Table, pure: append([]string{"not", "true", "false", "null", "list", "if"}, pure...),
 		variables: map[string]*Term{}, reads: map[*Term][]*Term{},
 	}
 	p.compiler = Compiler{Table: &p.Table, Names: &p.names, OrdersText: true}
@@ -50,13 +54,45 @@ func (p *Program) Declare(name string, kind Kind) *Term {
 }
 
 // Condition compiles a test.
-func (p *Program) Condition(e *expr.Expr) *Formula { return p.compiler.Condition(e) }
+func (p *Program) Condition(e *expr.Expr) *Formula {
+	if p.Dialect == XPath {
+		return p.compiler.Condition(e)
+	}
+	return p.dynamic().condition(e)
+}
+
+func (p *Program) dynamic() dynamic { return dynamic{&p.compiler, p.Dialect} }
 
 // Assign compiles an assignment of e, which is written as text. This and the other
 // stages are filled in by [Program.Finish].
 func (p *Program) Assign(variable *Term, e *expr.Expr, text string) *Stage {
-	a := p.compiler.Assign(variable, e, text)
+	assign := p.dynamic().assign
+	if p.Dialect == XPath {
+		assign = p.compiler.Assign
+	}
+	a := assign(variable, e, text)
 	return p.add(&write{variables: []*Term{variable}, assignment: &a})
+}
+
+// Choose returns a stage that gives a dynamic variable, or a path below one, any of
+// some constants. It changes nothing else, and so follows a write of the whole variable.
+// Even if it is never run, the constants count as foreseen.
+func (p *Program) Choose(target *expr.Expr, constants []*expr.Expr) *Stage {
+	a := Action{Target: p.dynamic().term(target)}
+	for _, e := range constants {
+		text, ok := dynamicLiteral(e)
+		if !ok || a.Target == nil {
+			return new(Stage)
+		}
+		a.Literals = append(a.Literals, text)
+	}
+	p.Add(a)
+	return &Stage{a}
+}
+
+// HavocAll is [Program.Havoc], or with input [Program.Input], for a list that may yet grow.
+func (p *Program) HavocAll(variables *[]*Term, input bool) *Stage {
+	return p.add(&write{all: variables, input: input})
 }
 
 // Havoc returns a stage that gives some variables any values.
@@ -90,6 +126,9 @@ func (p *Program) Given(e *expr.Expr) error {
 // Finish fills in the stages and finishes the table. It fails if the given condition can never be true.
 func (p *Program) Finish() error {
 	for _, w := range p.writes {
+		if w.all != nil {
+			w.variables = *w.all
+		}
 		w.stage = p.actionsOf(w)
 		for _, a := range w.stage {
 			p.Add(a)
@@ -103,10 +142,11 @@ func (p *Program) Finish() error {
 }
 
 func (p *Program) actionsOf(w *write) (s Stage) {
+	written := IDs(w.variables)
 	for _, t := range p.Terms() {
 		reads := p.names.reads[t]
 		switch {
-		case !slices.ContainsFunc(reads, func(v *Term) bool { return slices.Contains(w.variables, v) }):
+		case !slices.ContainsFunc(reads, func(v *Term) bool { return written.Has(v.ID) }):
 		case w.assignment != nil && w.assignment.Target == t:
 			s = append(s, *w.assignment)
 		case w.input && p.first[t] != nil:

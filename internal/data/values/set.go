@@ -52,6 +52,16 @@ func (s Set) Minus(t Set) Set {
 	return Set(strings.TrimRight(string(b), "\x00"))
 }
 
+// Meets reports whether the sets have a member in common.
+func (s Set) Meets(t Set) bool {
+	for i := range min(len(s), len(t)) {
+		if s[i]&t[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // And returns the intersection.
 func (s Set) And(t Set) Set { return s.Minus(s.Minus(t)) }
 

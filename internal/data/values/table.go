@@ -41,6 +41,7 @@ func (ts *Table) Add(a Action) {
 		a.Target.join(a.Step)
 	}
 	a.Target.literals = append(a.Target.literals, a.Literals...)
+	a.Target.mention(a.Literals...)
 	a.Target.counts = a.Target.counts || a.Takes == Sum && a.Plus != 0
 	a.Target.actions = append(a.Target.actions, a)
 }
@@ -95,6 +96,7 @@ func (ts *Table) Finish() {
 	for _, t := range ts.list {
 		if l := t.leader(); l != t {
 			l.literals = append(l.literals, t.literals...)
+			l.mentions = append(l.mentions, t.mentions...)
 			l.counts, l.numeric = l.counts || t.counts, l.numeric || t.numeric
 		}
 	}
@@ -106,6 +108,11 @@ func (ts *Table) Finish() {
 			l.literals = slices.Compact(l.literals)
 			l.domain = newDomain(l.literals[:min(len(l.literals), maxLiterals)], l.counts)
 			l.domain.blocks, tooLarge[l.domain] = []Set{l.domain.values}, len(l.literals) > maxLiterals
+			for _, text := range l.mentions {
+				if i := l.domain.byText[text]; i != missing {
+					l.domain.classes[i].mentioned = true
+				}
+			}
 		}
 		t.domain, t.numeric, t.Volatile = l.domain, l.numeric, t.Volatile || tooLarge[l.domain]
 	}
@@ -117,6 +124,10 @@ func (ts *Table) Finish() {
 		}
 		f.classes = d.where(f.passes)
 		d.splitAt(f.classes)
+		if f.fails != nil {
+			f.failing = d.where(f.fails)
+			d.splitAt(f.failing)
+		}
 	}
 	for _, t := range ts.list {
 		if t.leader() == t && t.counts {

@@ -26,6 +26,8 @@ type Term struct {
 	// group leads to the term that stands for all which share a domain.
 	group    *Term
 	literals []string
+	// mentions are the values that are foreseen for it.
+	mentions []string
 	// counts says that it is added to; numeric, that it is compared with a number.
 	counts, numeric bool
 	domain          *domain
@@ -44,6 +46,7 @@ const (
 	Boolean             // a boolean
 	Numeral             // a number that the standard makes a string, and engines may not
 	Untyped             // a variable or part whose type is not known
+	Dynamic             // a value that carries its type, which can be null
 )
 
 // normal adds what is true of the term in every run.

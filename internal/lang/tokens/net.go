@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/bpelcheck/bpelcheck/internal/data/values"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -21,9 +22,12 @@ type Net struct {
 	Places      []Place
 	Transitions []*Transition
 	Meaning     Meaning
+	// Data has the terms of all Ops. It is finished, and they are all in one scope.
+	Data *values.Table
 
 	once  sync.Once
 	index *index
+	data  *dataIndex
 }
 
 // A Place holds tokens.
@@ -43,8 +47,8 @@ type Arc struct {
 	Weight int64
 }
 
-// A Transition is enabled if Take, Below, Any and Guard all allow it. It fires
-// by doing Take, Skim, Relays, Reset and Give, in that order.
+// A Transition is enabled if Take, Below, Any, Guard and the tests among its Ops all
+// allow it. It fires by doing Take, Skim, Relays, Reset, Give and Ops, in that order.
 type Transition struct {
 	Step system.StepID
 	// Faults is the least fault mode in which it exists.
@@ -52,6 +56,9 @@ type Transition struct {
 	// Ghost marks what a modelling bound forbids. It never fires; a state that
 	// enables it is Bounded.
 	Ghost bool
+	// LastResort lets it fire only if no other transition can take from the one place in
+	// its Take. Its Ops have to read all that theirs do.
+	LastResort bool
 
 	Take  []Arc
 	Below []Arc     // each place holds fewer tokens than the weight
@@ -62,6 +69,8 @@ type Transition struct {
 	Relays []Relay
 	Reset  []PlaceID // each loses all its tokens
 	Give   []Arc
+	// Ops are its tests and writes of data. Those of a ghost are not looked at.
+	Ops []values.Op
 
 	// limits is Below by place, if that is long.
 	limits map[PlaceID]int64
@@ -111,7 +120,10 @@ func Arcs(places ...PlaceID) []Arc {
 
 // System returns the net's behaviour. It is safe for concurrent use.
 func (n *Net) System(opts system.Query) system.System {
-	n.once.Do(func() { n.index = newIndex(n) })
+	n.once.Do(func() {
+		n.index = newIndex(n)
+		n.data = newDataIndex(n)
+	})
 	g := &game{Net: n, opts: opts}
 	// Whether a step can occur is kept by any stubborn set, watched or not.
 	if len(opts.Watch) > 0 && !opts.Unordered {
@@ -120,7 +132,11 @@ func (n *Net) System(opts system.Query) system.System {
 			g.watched[step] = true
 		}
 	}
-	return g
+	if n.data == nil {
+		return g
+	}
+	g.values = newDataGame(n)
+	return explainedGame{g}
 }
 
 // A game is a net with a question.
@@ -128,6 +144,8 @@ type game struct {
 	*Net
 	opts    system.Query
 	watched []bool
+	// values is nil in a net without data.
+	values *dataGame
 }
 
 func (g *game) Start() system.State { return g.start() }
@@ -136,6 +154,9 @@ func (g *game) start() *State {
 	s := &State{game: g, Marking: make(Marking, len(g.Places)), marked: make([]uint64, (len(g.Places)+63)/64)}
 	for p, place := range g.Places {
 		s.put(PlaceID(p), place.Initial)
+	}
+	if g.values != nil {
+		s.cells, s.loaded = make(values.Cells, len(g.values.store.Terms())), make(values.Cells, len(g.values.store.Terms()))
 	}
 	return s
 }

@@ -1,6 +1,7 @@
 package tokens
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
@@ -17,6 +18,7 @@ const (
 type pumpSearch struct {
 	cursor *State
 	spent  int
+	cells  []byte
 }
 
 // Exceeds returns a place that can hold any number of tokens, if this marking
@@ -25,13 +27,19 @@ type pumpSearch struct {
 // In a plain net it is enough that this marking covers the other. Where some
 // transition tests or resets a place that has grown, more tokens may mean less
 // behaviour, so a way has to be found that does without those transitions.
+// The data has to be the same, so that the tests on the way pass again.
 func (s *State) Exceeds(earlier []byte) *system.Activity {
-	for p, count := range unpack(earlier) {
+	s.pumps.cells = s.packCells(s.pumps.cells[:0])
+	marking, same := bytes.CutPrefix(earlier, s.pumps.cells)
+	if !same {
+		return nil
+	}
+	for p, count := range unpack(marking) {
 		if s.Marking[p] < count {
 			return nil
 		}
 	}
-	grown := s.grownSince(earlier)
+	grown := s.grownSince(marking)
 	if len(grown) == 0 {
 		return nil
 	}

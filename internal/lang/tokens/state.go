@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/bpelcheck/bpelcheck/internal/data/values"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -16,8 +17,12 @@ type State struct {
 	Marking Marking
 
 	*game
-	marked  []uint64
-	undo    []Arc // the earlier counts of what changed since Load
+	marked []uint64
+	undo   []Arc // the earlier counts of what changed since Load
+	// cells are what is known of data, and loaded what was at Load.
+	cells, loaded values.Cells
+	// held are the transitions that only data kept from the last list of moves.
+	held    []int32
 	bounded bool
 	blocked []PlaceID
 	scratch []system.Move
@@ -97,7 +102,7 @@ func (s *State) crowding(t *Transition) iter.Seq[PlaceID] {
 
 // Moves lists the enabled transitions. Who is the number of each.
 func (s *State) Moves(buf []system.Move) []system.Move {
-	s.bounded = false
+	s.bounded, s.held = false, s.held[:0]
 	buf = s.try(s.index.unkeyed, buf)
 	for p := range s.Marked() {
 		buf = s.try(s.index.places[p].keyed, buf)
@@ -112,7 +117,13 @@ func (s *State) try(candidates []int32, buf []system.Move) []system.Move {
 		case t.Ghost:
 			s.bounded = true
 		default:
-			buf = append(buf, system.Move{Step: t.Step, Who: id})
+			ways := s.ways(id)
+			if ways == 0 {
+				s.held = append(s.held, id)
+			}
+			for way := range int32(ways) {
+				buf = append(buf, system.Move{Step: t.Step, Who: id, Arg: way})
+			}
 		}
 	}
 	return buf
@@ -128,7 +139,7 @@ func (s *State) Enabled() []system.Move {
 func (s *State) CanLeave(p PlaceID) bool {
 	return slices.ContainsFunc(s.index.places[p].lowerers, func(id int32) bool {
 		t := s.Transitions[id]
-		return (weight(t.Take, p) > 0 || slices.Contains(t.Skim, p)) && s.enables(t)
+		return (weight(t.Take, p) > 0 || slices.Contains(t.Skim, p)) && s.enables(t) && s.ways(id) > 0
 	})
 }
 
@@ -156,12 +167,16 @@ func (s *State) Apply(m system.Move) {
 	for _, a := range t.Give {
 		s.add(a.Place, a.Weight)
 	}
+	if s.values != nil {
+		s.applyOps(m)
+	}
 }
 
-// Pack writes, for each marked place, its distance from the one before and, if
+// Pack writes the data and then, for each marked place, its distance from the one before and, if
 // it has several tokens, how many.
 func (s *State) Pack(buf []byte) []byte {
 	var last PlaceID
+	buf = s.packCells(buf)
 	for p := range s.Marked() {
 		gap := uint64(p-last) << 1
 		if s.Marking[p] == 1 {
@@ -199,9 +214,11 @@ func (s *State) Load(packed []byte) {
 		s.Marking[p] = 0
 	}
 	clear(s.marked)
-	for p, count := range unpack(packed) {
+	clear(s.loaded)
+	for p, count := range unpack(s.unpackCells(packed, s.loaded)) {
 		s.put(p, count)
 	}
+	copy(s.cells, s.loaded)
 	s.undo = s.undo[:0]
 	s.pumps.spent--
 }
@@ -211,6 +228,7 @@ func (s *State) Revert() {
 	for _, a := range slices.Backward(s.undo) {
 		s.put(a.Place, a.Weight)
 	}
+	copy(s.cells, s.loaded)
 	s.undo = s.undo[:0]
 }
 

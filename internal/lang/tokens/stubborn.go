@@ -18,6 +18,10 @@ import (
 // is left out as a wiper if it undoes every enabled member and none of them is
 // watched: a run that cancels first ends as it would with a member in front.
 // No such member may close a cycle, or the cancelling could be put off for ever.
+// Nor may it do more to data than forget, which only adds to what can follow.
+//
+// A transition that its marking enables brings in all whose ops do not commute with
+// its own, whether or not its tests pass: only those can change what they give.
 
 // A closure is a stubborn set in the making.
 type closure struct {
@@ -47,10 +51,18 @@ func (s *State) Stubborn(moves []system.Move, o system.Observer) []system.Move {
 	for _, m := range moves {
 		c.floor = min(c.floor, s.index.transitions[m.Who].rank)
 	}
-	limit := len(moves)
+	for _, id := range s.held {
+		c.floor = min(c.floor, s.index.transitions[id].rank)
+	}
+	limit := 0
+	for _, m := range moves {
+		if m.Arg == 0 {
+			limit++
+		}
+	}
 	for _, m := range moves {
 		for _, wipe := range [...]bool{true, false} {
-			if limit > 1 && c.begin(m.Who, wipe) && c.close(limit) {
+			if limit > 1 && m.Arg == 0 && c.begin(m.Who, wipe) && c.close(limit) {
 				c.best, limit = append(c.best[:0], c.enabled...), len(c.enabled)
 			}
 		}
@@ -59,10 +71,13 @@ func (s *State) Stubborn(moves []system.Move, o system.Observer) []system.Move {
 		return moves
 	}
 	slices.Sort(c.best)
-	for i, id := range c.best {
-		moves[i] = system.Move{Step: s.Transitions[id].Step, Who: id}
+	moves = moves[:0]
+	for _, id := range c.best {
+		for way := range int32(s.ways(id)) {
+			moves = append(moves, system.Move{Step: s.Transitions[id].Step, Who: id, Arg: way})
+		}
 	}
-	return moves[:len(c.best)]
+	return moves
 }
 
 // mayPump reports whether tokens are piling up and the best set closes a cycle.
@@ -99,7 +114,7 @@ func (c *closure) begin(seed int32, wipe bool) bool {
 func (c *closure) wipes(wiper, id int32) bool {
 	t, e := c.Transitions[id], &c.index.transitions[id]
 	survives := func(p PlaceID) bool { return !has(c.Transitions[wiper].Reset, p) }
-	return !c.watches(t.Step) && !e.turns && !slices.ContainsFunc(e.lowers, survives) &&
+	return !c.watches(t.Step) && !e.turns && (len(t.Ops) == 0 || c.values.effects[id].Forgets) && !slices.ContainsFunc(e.lowers, survives) &&
 		!slices.ContainsFunc(e.raises, survives) && !slices.ContainsFunc(t.Reset, survives)
 }
 
@@ -112,6 +127,8 @@ func (c *closure) close(limit int) bool {
 		case !c.enables(t):
 			c.addEnablers(t)
 		case t.Ghost:
+		case c.ways(id) == 0:
+			c.addDataConflicts(id)
 		case slices.ContainsFunc(c.wipers, func(w int32) bool { return !c.wipes(w, id) }):
 			return false
 		default:
@@ -132,7 +149,7 @@ func (c *closure) include(ids ...int32) {
 			continue
 		}
 		c.member[id], c.pending = c.round, append(c.pending, id)
-		if t := c.Transitions[id]; !t.Ghost && c.enables(t) {
+		if t := c.Transitions[id]; !t.Ghost && c.enables(t) && c.ways(id) > 0 {
 			c.enabled = append(c.enabled, id)
 		}
 	}
@@ -185,10 +202,17 @@ func (c *closure) addConflicts(id int32) {
 		c.includeChangers(p)
 	}
 	c.include(e.rivals...)
+	c.addDataConflicts(id)
 	if c.observer != nil && t.Step != system.Tau {
 		for _, step := range c.observer.Conflicts(t.Step) {
 			c.include(c.index.byStep[step]...)
 		}
+	}
+}
+
+func (c *closure) addDataConflicts(id int32) {
+	if len(c.Transitions[id].Ops) > 0 {
+		c.include(c.values.rivalsForData(id)...)
 	}
 }
 
