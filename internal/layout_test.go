@@ -34,6 +34,7 @@ var layers = [][]string{
 	{"internal/result"}, // above the languages and searches, which know nothing of reports
 	{"internal/deploy"},
 	{"bpel", "internal/lang"},
+	{"internal/deploy/project"}, // what descriptors say, which readers need
 	{"internal/search"},
 	{"internal/data"},
 	{"propols", "compose", "patterns", "lts", "fsa"},
