@@ -106,6 +106,8 @@ type Node struct {
 	Fault *Fault
 	// Faults are those that a Call is declared to end with, as Message.Faults are for an Invoke.
 	Faults []Fault
+	// Recovery, unless nil, is what the engine does when an Invoke or a Call fails.
+	Recovery *Recovery
 	// Target is the Scope that a Compensate names.
 	Target *Node
 	// Catches belongs to a Catch.
