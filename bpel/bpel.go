@@ -64,7 +64,3 @@ func newProcess(p *tree.Process, err error) (*Process, error) {
 
 // Name returns the name of the process.
 func (p *Process) Name() string { return p.name }
-
-// Model returns the meaning of the process, for the other packages of this
-// module. Its type is internal, and its methods are not promised to stay.
-func (p *Process) Model() system.Model { return system.ModelOf(p) }
