@@ -55,7 +55,7 @@ func (p *Process) LTS(ctx context.Context, opts LTSOptions) (*Behaviour, error) 
 	labels, visible := b.label(m.Info().Steps)
 	sys, err := m.System(ctx, system.Query{Faults: faults, Preserve: system.Preserve{Watch: visible}})
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	budget := graph.NewBudget(ctx, graph.Limits{MaxStates: opts.MaxStates})
 	defer budget.Close()
