@@ -152,8 +152,7 @@ func (a *assembler) wire(i int) system.Wired {
 	}
 	wired := p.component.Wire(connections)
 	for k, steps := range wired.Sends {
-		send := &p.Sends[k]
-		send.Request, send.Response, send.Failures, send.Crashes = steps.Request, steps.Response, steps.Failures, steps.Crashes
+		p.Sends[k].SendSteps = steps
 	}
 	p.Model, p.repeats = wired.Model, wired.Repeats
 	return wired

@@ -33,7 +33,7 @@ func (s *state) messageWaits(i instance, buf []system.Wait) []system.Wait {
 	}
 	s.stalled = s.stalled[:stalled]
 	for _, m := range l.moves {
-		r, at := x.roles[m.Step], x.info.Steps[m.Step].At
+		r, at := x.effects[m.Step], x.info.Steps[m.Step].At
 		if r.kind != taking && r.kind != succeeding || at.Shape == system.Handler || settled[choiceOf(at)] || s.cut {
 			continue
 		}
@@ -44,7 +44,7 @@ func (s *state) messageWaits(i instance, buf []system.Wait) []system.Wait {
 }
 
 // awaited completes "waits for ...".
-func (r role) awaited() string {
+func (r effect) awaited() string {
 	switch {
 	case r.kind == taking && len(r.inbox.feeders) == 0:
 		return fmt.Sprintf("the message %s, which no partner sends", r.inbox.Operation)

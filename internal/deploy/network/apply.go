@@ -24,11 +24,11 @@ func (s *state) Apply(m system.Move) {
 			return other != i && s.mayEnterCycle(other) && x.leadsTo(y.member) && y.leadsTo(x.member) && !s.isAwaited(other)
 		})
 	}
-	switch r := x.roles[l.moves[index].Step]; {
+	switch r := x.effects[l.moves[index].Step]; {
 	case r.kind == sending:
 		s.send(i.slot, r.port, w == losing)
-	case r.kind == forsaking:
-		s.forsake(i.slot, r.inbox)
+	case r.kind == missingReply:
+		s.leaveUnanswered(i.slot, r.inbox)
 	case w >= firstMessage:
 		s.handle(int(w-firstMessage), i.slot, r.kind, m.Step)
 	}
@@ -60,16 +60,16 @@ func (s *state) send(sender int32, p *port, loses bool) {
 	s.messages = append(s.messages, m)
 }
 
-func (s *state) forsake(slot int32, in *inbox) {
+func (s *state) leaveUnanswered(slot int32, in *inbox) {
 	for at, m := range s.messages {
 		if m.isHeld(slot) && m.inbox == in.index {
-			s.messages[at].stage = forsaken
+			s.messages[at].stage = unanswered
 		}
 	}
 }
 
 // handle does to a message what a step of the instance at a slot does.
-func (s *state) handle(at int, slot int32, kind roleKind, step system.StepID) {
+func (s *state) handle(at int, slot int32, kind effectKind, step system.StepID) {
 	switch m := &s.messages[at]; {
 	case kind == taking && s.ports[m.port].Waits:
 		m.stage, m.to = taken, slot

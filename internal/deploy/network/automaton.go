@@ -11,8 +11,8 @@ import (
 // An automaton is the state graph of one member, as far as it has been needed.
 type automaton struct {
 	*member
-	// roles are the member's, without those of the inert calls. summaries has these, by their Request.
-	roles     []role
+	// effects are the member's, without those of the inert calls. summaries has these, by their Request.
+	effects   []effect
 	summaries map[system.StepID]*summary
 
 	sys    system.System
@@ -36,14 +36,14 @@ const unexplored int32 = -1
 
 // newAutomaton settles what a member is asked. watch has the watched steps of each member.
 func (c *composed) newAutomaton(ctx context.Context, m *member, watch [][]system.StepID) *automaton {
-	x := &automaton{member: m, roles: slices.Clone(m.roles), summaries: map[system.StepID]*summary{}, opts: c.opts}
+	x := &automaton{member: m, effects: slices.Clone(m.effects), summaries: map[system.StepID]*summary{}, opts: c.opts}
 	for _, p := range m.ports {
 		x.summaries[p.Request] = c.summaryOf(ctx, p, c.opts, func(m *member) bool { return len(watch[m.index]) > 0 })
 	}
 	x.opts.Watch = slices.Clone(watch[m.index])
 	for _, s := range m.wired {
-		if p := m.roles[s].port; p != nil && x.summaries[p.Request] != nil {
-			x.roles[s] = role{}
+		if p := m.effects[s].port; p != nil && x.summaries[p.Request] != nil {
+			x.effects[s] = effect{}
 		} else {
 			x.opts.Watch = append(x.opts.Watch, s)
 		}

@@ -96,7 +96,7 @@ func (n *Network) probe(ctx context.Context, p *port, opts system.Query) *summar
 func (a *summary) note(s *state, p *port, space *graph.Space, id int32) bool {
 	var ends []system.StepID
 	for _, step := range append([]system.StepID{p.Response}, p.Failures...) {
-		answers := func(m message) bool { return s.serves(m, instance{}, step, p.member.roles[step]) }
+		answers := func(m message) bool { return s.serves(m, instance{}, step, p.member.effects[step]) }
 		if step == p.Response && !p.Waits || slices.ContainsFunc(s.messages, answers) && !p.member.info.Steps[step].Injected {
 			ends = append(ends, step)
 		}

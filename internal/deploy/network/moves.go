@@ -84,7 +84,7 @@ func (s *state) isAwaited(i instance) bool {
 // ways appends the ways in which an instance can make one of its moves.
 func (s *state) ways(i instance, index int, buf []system.Move) []system.Move {
 	step := s.localOf(i).moves[index].Step
-	r := s.automatonOf(i).roles[step]
+	r := s.automatonOf(i).effects[step]
 	if r.kind == sending {
 		return s.sendWays(i, index, r.port, buf)
 	}
@@ -102,7 +102,7 @@ func (s *state) ways(i instance, index int, buf []system.Move) []system.Move {
 // there is one for it.
 func (s *state) isFree(i instance, step system.StepID, served bool) bool {
 	x, root := s.automatonOf(i), s.slots[i.slot].parent == nobody
-	switch r := x.roles[step]; r.kind {
+	switch r := x.effects[step]; r.kind {
 	case starting:
 		return root || x.multiStart
 	case taking:
@@ -132,7 +132,7 @@ func (s *state) calls(slot int32, p *port) (count int) {
 // consume or answer.
 func (s *state) candidates(i instance, step system.StepID) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		r := s.automatonOf(i).roles[step]
+		r := s.automatonOf(i).effects[step]
 		if r.kind == private {
 			return
 		}
@@ -144,7 +144,7 @@ func (s *state) candidates(i instance, step system.StepID) iter.Seq[int] {
 	}
 }
 
-func (s *state) serves(m message, i instance, step system.StepID, r role) bool {
+func (s *state) serves(m message, i instance, step system.StepID, r effect) bool {
 	switch r.kind {
 	case taking:
 		return m.inbox == r.inbox.index && s.isFor(m, i.slot)
@@ -164,7 +164,7 @@ func (s *state) serves(m message, i instance, step system.StepID, r role) bool {
 
 // isHeld reports whether a slot has taken the message and owes its answer.
 func (m message) isHeld(slot int32) bool {
-	return m.to == slot && (m.stage == taken || m.stage == forsaken)
+	return m.to == slot && (m.stage == taken || m.stage == unanswered)
 }
 
 // isFor reports whether the instance at a slot may take a message for its member.
@@ -286,7 +286,7 @@ func (s *state) releases(buf []system.Move) []system.Move {
 	for _, i := range s.instances {
 		x := s.automatonOf(i)
 		for index, m := range s.localOf(i).moves {
-			if kind := x.roles[m.Step].kind; kind == succeeding || kind == taking && x.info.Steps[m.Step].At.Shape != system.Handler {
+			if kind := x.effects[m.Step].kind; kind == succeeding || kind == taking && x.info.Steps[m.Step].At.Shape != system.Handler {
 				buf = append(buf, s.move(i, index, plainly))
 			}
 		}

@@ -30,14 +30,7 @@ type Member struct {
 
 // A Send is an activity that sends to another member, in its own model's terms.
 type Send struct {
-	// Request and Response are the steps at which it sends and succeeds. Until
-	// it has succeeded or failed, Response is among the moves of its model.
-	Request, Response system.StepID
-	// Failures can happen in place of Response. One that is Injected needs no
-	// cause; any other needs a fault reply of its name, or is among Crashes.
-	Failures []system.StepID
-	// Crashes can happen when the receiver ends in a fault without an answer.
-	Crashes []system.StepID
+	system.SendSteps
 	// Link is the partner link that it uses, and To where that leads. There are
 	// several places only for a callback to whichever member has called.
 	Link string
@@ -71,8 +64,8 @@ type member struct {
 	// The member's activity and step 0 would have these numbers in the network.
 	activityBase int
 	stepBase     system.StepID
-	// roles says what each of its steps does to the network. wired lists those that do anything.
-	roles   []role
+	// effects says what each of its steps does to the network. wired lists those that do anything.
+	effects []effect
 	wired   []system.StepID
 	ports   []*port
 	inboxes []*inbox
@@ -101,7 +94,7 @@ func New(members []Member) *Network {
 	var names []string
 	for i, given := range members {
 		m := &member{Member: given, index: i, info: given.Model.Info()}
-		m.roles = make([]role, len(m.info.Steps))
+		m.effects = make([]effect, len(m.info.Steps))
 		n.members, names = append(n.members, m), append(names, m.info.Name)
 		n.describe(m, root)
 	}

@@ -49,12 +49,12 @@ func (s *state) ownConflicts(x *automaton, step system.StepID, rivals []system.S
 		}
 		previous = owner
 	}
-	switch r := x.roles[step]; r.kind {
+	switch r := x.effects[step]; r.kind {
 	case succeeding, failing:
 		if !r.port.once {
 			list = append(list, r.port.Request, r.port.Response)
 		}
-	case taking, replying, forsaking:
+	case taking, replying, missingReply:
 		list = append(append(list, r.inbox.takes...), r.inbox.replies...)
 		for _, p := range r.inbox.feeders {
 			leadingTo(p.member)
@@ -72,7 +72,7 @@ func (j memberObserver) isSettled(step system.StepID) bool {
 	if rivals := j.outer.Conflicts(x.step(step)); len(rivals) > 0 && j.hasRival(rivals) {
 		return false
 	}
-	switch r := x.roles[step]; r.kind {
+	switch r := x.effects[step]; r.kind {
 	case sending:
 		p := r.port
 		return (!p.spawns() || p.route == toNew && !p.targets[0].member.joinable) && !j.isHeldBack(j.self.slot, p)
@@ -135,7 +135,7 @@ func (h hold) blocks(moves []system.Move) bool {
 // step of its own can change that.
 func (h hold) isBlocked(step system.StepID) bool {
 	id := h.self.slot
-	switch r := h.automatonOf(h.self).roles[step]; r.kind {
+	switch r := h.automatonOf(h.self).effects[step]; r.kind {
 	case succeeding, failing:
 		return r.port.Waits && !slices.ContainsFunc(h.messages, func(m message) bool {
 			pending := m.stage > sent && m.stage < answered && slices.Contains(h.frozen, m.to)

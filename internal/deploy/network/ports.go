@@ -52,28 +52,28 @@ type inbox struct {
 // toNew, it does so only if no instance is running that the message can be for.
 func (p *port) spawns() bool { return p.route != toAncestor && p.targets[0].starts }
 
-// A role is what a step does to the network.
-type role struct {
-	kind  roleKind
+// An effect is what a step does to the network.
+type effect struct {
+	kind  effectKind
 	port  *port
 	inbox *inbox
 }
 
-type roleKind uint8
+type effectKind uint8
 
 const (
-	private    roleKind = iota
-	sending             // it puts a message on its way
-	succeeding          // it ends a send
-	failing             // as succeeding
-	taking              // it takes a message from a member
-	starting            // it takes a start message from the environment
-	replying            // it answers a message
-	forsaking           // it raises missingReply
+	private      effectKind = iota
+	sending                 // it puts a message on its way
+	succeeding              // it ends a send
+	failing                 // as succeeding
+	taking                  // it takes a message from a member
+	starting                // it takes a start message from the environment
+	replying                // it answers a message
+	missingReply            // it raises missingReply
 )
 
-func (m *member) cast(s system.StepID, r role) {
-	m.roles[s], m.wired = r, append(m.wired, s)
+func (m *member) setEffect(s system.StepID, r effect) {
+	m.effects[s], m.wired = r, append(m.wired, s)
 }
 
 func (n *Network) connect() {
@@ -92,7 +92,7 @@ func (n *Network) connect() {
 		}
 	}
 	for _, m := range n.members {
-		m.castReceipts(func(p *system.Port) *inbox {
+		m.markReceipts(func(p *system.Port) *inbox {
 			if a := (Address{m.index, p.PartnerLink, p.Operation}); inboxes[a] != nil || slices.Contains(m.Fed, a.Link) {
 				return inboxAt(a)
 			}
@@ -117,10 +117,10 @@ func (n *Network) addPort(m *member, send Send, inboxAt func(Address) *inbox) {
 		p.targets, in.feeders = append(p.targets, in), append(in.feeders, p)
 	}
 	n.ports, m.ports, m.repeats = append(n.ports, p), append(m.ports, p), m.repeats || !p.once
-	m.cast(send.Request, role{kind: sending, port: p})
-	m.cast(send.Response, role{kind: succeeding, port: p})
+	m.setEffect(send.Request, effect{kind: sending, port: p})
+	m.setEffect(send.Response, effect{kind: succeeding, port: p})
 	for _, s := range send.Failures {
-		m.cast(s, role{kind: failing, port: p})
+		m.setEffect(s, effect{kind: failing, port: p})
 	}
 }
 
@@ -130,9 +130,9 @@ func restarts(a *system.Activity) bool {
 	return a.Shape == system.Scope && len(a.Children) > 1 && a.Children[0].Shape == system.Scope && a.Children[1].Line == a.Line
 }
 
-// castReceipts gives their roles to the steps at ports where messages arrive.
+// markReceipts gives their effects to the steps at ports where messages arrive.
 // inboxOf returns nil for a port that faces the environment.
-func (m *member) castReceipts(inboxOf func(*system.Port) *inbox) {
+func (m *member) markReceipts(inboxOf func(*system.Port) *inbox) {
 	var first *system.Activity
 	for i, s := range m.info.Steps {
 		id := system.StepID(i)
@@ -142,16 +142,16 @@ func (m *member) castReceipts(inboxOf func(*system.Port) *inbox) {
 		in, creates := inboxOf(s.At.Port), s.Kind == system.Receive && s.At.Port.Creates
 		switch {
 		case in == nil && creates:
-			m.cast(id, role{kind: starting})
+			m.setEffect(id, effect{kind: starting})
 		case in == nil:
 		case s.Kind == system.Receive:
-			m.cast(id, role{kind: taking, inbox: in})
+			m.setEffect(id, effect{kind: taking, inbox: in})
 			in.takes, in.starts, in.later = append(in.takes, id), in.starts || creates, in.later || !creates
 		case s.Kind == system.Reply:
-			m.cast(id, role{kind: replying, inbox: in})
+			m.setEffect(id, effect{kind: replying, inbox: in})
 			in.replies = append(in.replies, id)
 		default:
-			m.cast(id, role{kind: forsaking, inbox: in})
+			m.setEffect(id, effect{kind: missingReply, inbox: in})
 		}
 		if creates && first == nil {
 			first = s.At
@@ -173,7 +173,7 @@ func choiceOf(a *system.Activity) *system.Activity {
 // other member feeds one of its start activities; a call to itself is no start.
 func (m *member) findRoot() {
 	for _, s := range m.wired {
-		m.root = m.root || m.roles[s].kind == starting
+		m.root = m.root || m.effects[s].kind == starting
 	}
 	for _, start := range m.inboxes {
 		start.later = start.later || start.starts && m.multiStart

@@ -60,7 +60,7 @@ const (
 	sent      stage = iota // its port's route says who can take it
 	addressed              // it is for the slot to
 	taken
-	forsaken // its receiver has raised missingReply, and may still answer
+	unanswered // its receiver has raised missingReply, and may still answer
 	answered
 	crashed // its receiver has ended in a fault
 	lost    // it never arrived
