@@ -26,6 +26,7 @@ const (
 	Alarm                // alarm: with the name of At.Parent
 	Branch               // a branch is taken, or a loop repeats or ends
 	Link                 // a link or sequence flow gets its status
+	Recovery             // the engine or an operator acts on a call that has failed
 )
 
 // A Step is one thing that can happen. It may match several selectors.
@@ -52,6 +53,10 @@ type Step struct {
 	When string
 	// Note says in a few words what the other fields do not, such as "else".
 	Note string
+	// File and Line, unless empty, say where its cause is written if that is not
+	// at At, as with a retry that a fault policy asks for.
+	File string
+	Line int
 	// Assumed is what a run with this step takes for granted, if anything.
 	Assumed string
 	// Injected marks a fault that cannot happen under NoFaults.
@@ -104,6 +109,8 @@ func (s *Step) Event() string {
 			return "failed:" + s.At.Title()
 		}
 		return "done:" + s.At.Title()
+	case Recovery:
+		return "recovery:" + s.At.Title()
 	case Branch, Link:
 		return s.choice()
 	default:

@@ -123,6 +123,8 @@ type Finding struct {
 	Message string
 	// Mild makes the finding at most a warning.
 	Mild bool
+	// Note makes the finding a note.
+	Note bool
 	// Pattern is the part of the rule that is false of the run, or nil if the
 	// fault lies in how several parts combine.
 	Pattern *propols.Pattern
