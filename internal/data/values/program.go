@@ -76,17 +76,23 @@ func (p *Program) Assign(variable *Term, e *expr.Expr, text string) *Stage {
 
 // Choose returns a stage that gives a dynamic variable, or a path below one, any of
 // some constants. It changes nothing else, and so follows a write of the whole variable.
-// Even if it is never run, the constants count as foreseen.
-func (p *Program) Choose(target *expr.Expr, constants []*expr.Expr) *Stage {
+// Even if it is never run, the constants count as foreseen; the null that orNull adds does not.
+func (p *Program) Choose(target *expr.Expr, constants []*expr.Expr, orNull bool) *Stage {
 	a := Action{Target: p.dynamic().term(target)}
+	if a.Target == nil {
+		return new(Stage)
+	}
 	for _, e := range constants {
 		text, ok := dynamicLiteral(e)
-		if !ok || a.Target == nil {
+		if !ok {
 			return new(Stage)
 		}
 		a.Literals = append(a.Literals, text)
 	}
 	p.Add(a)
+	if orNull {
+		a.Literals = append(slices.Clip(a.Literals), null)
+	}
 	return &Stage{a}
 }
 
