@@ -8,6 +8,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel/internal/component"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/read"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
+	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -21,16 +22,19 @@ type Options struct {
 	Cache *Cache
 }
 
-// A Cache holds the WSDL files read so far. It is safe for concurrent use.
-type Cache struct{ files *read.Cache }
+// A Cache holds the WSDL files and descriptors read so far. It is safe for
+// concurrent use, and does not notice changes on disk.
+type Cache struct{ files }
+
+type files = source.Handle
 
 // NewCache returns an empty cache.
-func NewCache() *Cache { return &Cache{read.NewCache()} }
+func NewCache() *Cache { return source.Lend(new(Cache), new(source.Cache)) }
 
 func (o Options) internal() read.Options {
 	opts := read.Options{Map: o.Map, Root: o.Root}
 	if o.Cache != nil {
-		opts.Cache = o.Cache.files
+		opts.Cache = source.CacheOf(o.Cache)
 	}
 	return opts
 }

@@ -34,7 +34,7 @@ var languages = []Language{
 }
 
 func readBPEL(in source.Input) (system.Model, error) {
-	p, err := bpel.Read(in.Path, bpel.Options{Map: in.Map, Root: in.Root, Cache: source.Shared(in.Cache, bpel.NewCache)})
+	p, err := bpel.Read(in.Path, bpel.Options{Map: in.Map, Root: in.Root, Cache: source.Lend(new(bpel.Cache), in.Cache)})
 	if err != nil {
 		return nil, err
 	}

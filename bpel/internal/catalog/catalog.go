@@ -64,6 +64,8 @@ type Facts struct {
 	Repeat system.StepID
 	// Early are faults in place of the node's step, Late in place of its response.
 	Early, Late []Raise
+	// Recovery, unless nil, has the faults that the engine holds back.
+	Recovery *Recovery
 
 	// Concurrent says that something else can run while the node does.
 	Concurrent bool

@@ -162,7 +162,9 @@ func (l lister) faults(n *tree.Node) {
 	if n.Parent != nil && !isRecovery(n) {
 		f.Early = l.raises(n, l.early(n))
 	}
-	if callsOut(n) {
+	if n.Recovery != nil {
+		l.recovery(n, l.late(n))
+	} else if callsOut(n) {
 		f.Late = l.raises(n, l.late(n))
 	}
 	if f.Contested {
@@ -264,6 +266,7 @@ func (l lister) raisedWithin(scope *tree.Node) []tree.FaultID {
 	}
 	for _, n := range l.Process.Nodes[scope.ID:scope.End] {
 		add(l.Of(n).Early, l.Of(n).Late)
+		all = all.Or(l.Of(n).Recovery.Ends(system.AllFaults))
 		for _, link := range n.Sources {
 			add(l.Links[link].Early)
 		}

@@ -10,26 +10,39 @@ import (
 // Wire makes n fail only as its partner does or, unforeseen, on the way
 // there. It must be called before the catalog is used.
 func (c *Catalog) Wire(n *tree.Node, partner system.Partner) system.SendSteps {
-	var failures, crashes []system.StepID
 	f := c.Of(n)
 	f.Wired = true
 	if f.Response == system.Tau {
 		f.Response = c.addStep(system.Step{Kind: system.Silent, At: c.Info.Activities[n.ID]}, system.NoFaults)
 	}
-	nameOf := func(r Raise) string { return c.Faults[r.Fault].Name.Local }
+	steps := system.SendSteps{Request: f.Act, Response: f.Response}
+	all := f.Late
+	if f.Recovery != nil {
+		all = slices.Concat(all, f.Recovery.Held)
+	}
 	unnamed := len(partner.Escapes) == 0 || slices.ContainsFunc(partner.Escapes, func(name string) bool {
-		return name == unforeseen.Local || !slices.ContainsFunc(f.Late, func(r Raise) bool { return nameOf(r) == name })
+		return name == unforeseen.Local || !slices.ContainsFunc(all, func(r Raise) bool { return c.Faults[r.Fault].Name.Local == name })
 	})
+	f.Late = c.wireFailures(f.Late, partner, unnamed, &steps)
+	if f.Recovery != nil {
+		f.Recovery.Held = c.wireFailures(f.Recovery.Held, partner, unnamed, &steps)
+	}
+	return steps
+}
+
+// wireFailures returns the failures of a wired call, and notes them in steps.
+// unnamed says that the partner can end in a fault that the call has no name for.
+func (c *Catalog) wireFailures(failures []Raise, partner system.Partner, unnamed bool, steps *system.SendSteps) []Raise {
 	var caused []Raise
-	for i, r := range f.Late {
-		own := system.CaughtFaults
+	for i, r := range failures {
+		name, own := c.Faults[r.Fault].Name.Local, system.CaughtFaults
 		if c.Info.Steps[r.Step].Shows == system.UncaughtFaults {
 			own = system.AllFaults
 		}
-		f.Late[i].Mode, c.Mode[r.Step], c.Info.Steps[r.Step].Mode = own, own, own
-		failures = append(failures, r.Step)
-		mode, escapes := partner.Crashes, slices.Contains(partner.Escapes, nameOf(r)) || unnamed && nameOf(r) == unforeseen.Local
-		if partner.Waits && slices.ContainsFunc(partner.Replies, func(reply system.FaultReply) bool { return reply.Name.Local == nameOf(r) }) {
+		failures[i].Mode, c.Mode[r.Step], c.Info.Steps[r.Step].Mode = own, own, own
+		steps.Failures = append(steps.Failures, r.Step)
+		mode, escapes := partner.Crashes, slices.Contains(partner.Escapes, name) || unnamed && name == unforeseen.Local
+		if partner.Waits && slices.ContainsFunc(partner.Replies, func(reply system.FaultReply) bool { return reply.Name.Local == name }) {
 			mode = system.NoFaults
 		} else if !escapes || mode == system.AllFaults {
 			continue
@@ -38,13 +51,12 @@ func (c *Catalog) Wire(n *tree.Node, partner system.Partner) system.SendSteps {
 		step := c.Info.Steps[r.Step]
 		step.Injected, step.Mode = false, mode
 		id := c.addStep(step, mode)
-		caused, failures = append(caused, Raise{r.Fault, id, mode}), append(failures, id)
+		caused, steps.Failures = append(caused, Raise{r.Fault, id, mode}), append(steps.Failures, id)
 		if escapes {
-			crashes = append(crashes, id)
+			steps.Crashes = append(steps.Crashes, id)
 		}
 	}
-	f.Late = append(caused, f.Late...)
-	return system.SendSteps{Request: f.Act, Response: f.Response, Failures: failures, Crashes: crashes}
+	return append(caused, failures...)
 }
 
 // Feed says that only other processes send on these partner links.
@@ -61,6 +73,9 @@ func (c *Catalog) TradesRepeatedly() bool {
 	nodes := c.Process.Nodes
 	for i := 0; i < len(nodes); i++ {
 		n := nodes[i]
+		if f := c.Of(n); f.Wired && (f.Recovery != nil || c.ReplaysProcess()) {
+			return true
+		}
 		if n.Kind != tree.While && n.Kind != tree.RepeatUntil && !IsEventHandler(n) && !slices.ContainsFunc(n.Children, Restarts) {
 			continue
 		}

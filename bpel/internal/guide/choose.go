@@ -191,6 +191,8 @@ func (l *lifter) judge(m system.Move) (rank, urgency) {
 func (l *lifter) rank(c machine.Choice, leg slice.Leg) rank {
 	var wanted bool
 	switch {
+	case c.Recovers:
+		return rankRecovery(c, leg.Goal)
 	case len(c.Ends.Faults) > 0 && c.Ends.Faults[0] == leg.Goal, c.Event:
 		return meetsGoal
 	case len(c.Ends.Faults) > 0:
@@ -212,4 +214,16 @@ func (l *lifter) rank(c machine.Choice, leg slice.Leg) rank {
 		return onRoute
 	}
 	return offRoute
+}
+
+// rankRecovery lets a call fail only for the sake of its goal, and as often as that takes.
+func rankRecovery(c machine.Choice, goal slice.Goal) rank {
+	switch {
+	case goal == slice.Exit && c.Leads.Exits, c.Leads.Raises(goal):
+		return meetsGoal
+	case c.Retries:
+		return onRoute
+	default:
+		return derails
+	}
 }

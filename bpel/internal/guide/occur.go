@@ -155,6 +155,8 @@ func (s *sampler) weigh(c machine.Choice) float64 {
 	switch {
 	case len(c.Ends.Faults) > 0:
 		return s.weighFault(c)
+	case c.Recovers:
+		return s.weighRecovery(c)
 	case c.Event && (s.turns[c.ID] >= maxTurns/2 || s.runs%2 == 0): // a handler may cut the rest short
 		return 0
 	case c.Link != nil && !c.Declines && s.unseen[c.Link.Target.ID] > 0:
@@ -195,4 +197,17 @@ func (s *sampler) weighFault(c machine.Choice) float64 {
 		}
 	}
 	return harmful
+}
+
+// weighRecovery weighs a failure that is held back like the best fault that it leads to.
+func (s *sampler) weighRecovery(c machine.Choice) float64 {
+	weight := harmful
+	if c.Retries || c.Leads.Completes && !c.Declines {
+		weight = ordinary / 100.0
+	}
+	for _, f := range c.Leads.Faults {
+		c.Ends.Faults = []tree.FaultID{f}
+		weight = max(weight, s.weighFault(c))
+	}
+	return weight
 }

@@ -12,6 +12,9 @@ func (s *State) Apply(m system.Move) {
 	o, way := decode(m)
 	if f, ok := s.raisedBy(u, p, o); ok {
 		s.failData(u, p)
+		if u.recovery != nil {
+			s.release(u)
+		}
 		s.raise(u, f)
 		return
 	}
@@ -26,8 +29,9 @@ func (s *State) Apply(m system.Move) {
 		}
 		s.begin(u)
 	case awaiting:
-		s.write(u, way)
-		s.finish(u)
+		s.answer(u, o, way)
+	case recovering:
+		s.resume(u, o, way)
 	case finishing:
 		s.depart(u)
 	case linking:
@@ -74,6 +78,8 @@ func (s *State) listedFault(u *unit, p phase, i int) tree.FaultID {
 	switch {
 	case p == linking:
 		return s.Catalog.Links[s.nextLink(u).Link].Early[i].Fault
+	case p == recovering:
+		return s.options(u)[i].Raises
 	case p == awaiting:
 		return u.facts.Late[i].Fault
 	case u.kind != tree.Summary:

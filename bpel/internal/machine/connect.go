@@ -33,6 +33,7 @@ func (b *builder) configure(u *unit) {
 	switch u.kind {
 	case tree.Invoke, tree.Call, tree.Opaque:
 		u.stopAt(awaiting, len(u.late) > 0 || u.writes || b.Watched[f.Response] || !b.Terse && u.kind == tree.Invoke)
+		b.configureRecovery(u)
 	case tree.Compensate:
 		u.stopAt(propagating, b.Watched[f.Failed])
 	case tree.Scope:

@@ -135,6 +135,11 @@ type Choice struct {
 	Event bool
 	// Catcher is the scope that a fault goes to, or whose handler it leaves.
 	Catcher Instance
+	// Recovers marks a failure that the engine holds back, and what is done about
+	// it. Leads are the ends that it brings the call closer to. Retries marks a
+	// retry that counts towards giving up.
+	Recovers, Retries bool
+	Leads             tree.Ends
 }
 
 // Same reports whether two choices differ at most in their way through the data.
@@ -167,6 +172,7 @@ func (s *State) Describe(m system.Move) Choice {
 	c.Ends.Exits = o == exit || u.kind == tree.Exit && p == acting && o == proceed
 	c.Ends.ExitsLate = o == exitLate
 	c.Ends.Completes = u.kind == tree.Summary && p == acting && o == proceed
+	s.describeRecovery(&c, u, way)
 	return c
 }
 

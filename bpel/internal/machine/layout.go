@@ -8,6 +8,8 @@ func layout(u *unit, base slot) slot {
 	u.lo, u.hi = base, base
 	if u.owned != nil {
 		u.reserve()
+	} else if u.recovery != nil {
+		u.hi += recoverySlots
 	}
 	top := u.hi
 	if len(u.out) > 0 { // setting links comes after all else, and needs one slot

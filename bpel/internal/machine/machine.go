@@ -106,6 +106,7 @@ type unit struct {
 	writes, tracked bool   // it has a data write, a tracked condition
 	truth           tree.Truth
 	early, late     []raise
+	recovery        *catalog.Recovery // nil unless a fault of this mode is held back
 
 	in, out []*link
 	leaving []*link // see leavingLinks
@@ -164,16 +165,17 @@ type raise struct {
 type phase int32
 
 const (
-	joining   phase = iota + 1 // it waits for its links
-	entering                   // it is about to start
-	acting                     // it is about to take its own step
-	awaiting                   // it has called out
-	misused                    // it has taken a second request of a kind that is open
-	finishing                  // it is about to complete
-	linking                    // it is setting its links
-	tallying                   // a round is about to be counted
-	exiting                    // a Summary will exit, whatever else happens
-	launching                  // only names a move: a record is chosen to be compensated
+	joining    phase = iota + 1 // it waits for its links
+	entering                    // it is about to start
+	acting                      // it is about to take its own step
+	awaiting                    // it has called out
+	recovering                  // the engine holds its fault back
+	misused                     // it has taken a second request of a kind that is open
+	finishing                   // it is about to complete
+	linking                     // it is setting its links
+	tallying                    // a round is about to be counted
+	exiting                     // a Summary will exit, whatever else happens
+	launching                   // only names a move: a record is chosen to be compensated
 
 	// From here on its threads may be running.
 	running

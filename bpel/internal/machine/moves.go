@@ -71,7 +71,9 @@ func (s *State) movesAt(u *unit, p phase, buf moves) moves {
 	case entering:
 		return s.enterMoves(u, buf)
 	case awaiting:
-		return raiseMoves(u, p, u.late, s.writeMoves(u, p, u.facts.Response, buf))
+		return s.holdMoves(u, raiseMoves(u, p, u.late, s.writeMoves(u, p, u.facts.Response, buf)))
+	case recovering:
+		return s.recoveryMoves(u, buf)
 	case misused:
 		return append(buf, move(u, p, u.facts.Misuse, refuse, 0))
 	case finishing:

@@ -33,6 +33,8 @@ func (s *State) raise(u *unit, f tree.FaultID) {
 		s.log.raised(u, f)
 	}
 	switch {
+	case owner == nil && s.Catalog.Faults[f].Name == tree.ReplayProcess:
+		s.replayProcess()
 	case owner == nil:
 		s.end(system.Faulted)
 	case via.thread.undoes == owner: // it surfaces where compensation was asked for
@@ -91,6 +93,9 @@ func (s *State) stop(t *thread) {
 	case p == tallying, p == recovered, p == propagating:
 		s.halt(u)
 	case p < running:
+		if u.recovery != nil {
+			s.release(u)
+		}
 		s.abandon(u)
 	case u.kind != tree.Scope:
 		s.stopThreads(u, stopping)

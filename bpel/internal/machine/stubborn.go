@@ -35,13 +35,14 @@ type independence struct {
 func (b *builder) survey() {
 	for _, u := range slices.Backward(b.units) {
 		u.exits = u.exits || u.kind == tree.Exit || u.kind == tree.Summary && u.node.Outline.Exits ||
-			u.kind == tree.Scope && u.node.ExitOnStandardFault
+			u.kind == tree.Scope && u.node.ExitOnStandardFault || u.recovery.Ends(b.Faults).Exits
 		u.disturbs = u.disturbs || u.exits || u.mayRaise()
 		if p := u.parent; p != nil {
 			p.exits = p.exits || u.exits
 			p.disturbs = p.disturbs || u.disturbs && !b.absorbs(p, u)
 		}
 	}
+	b.units[0].repeats = b.Catalog.ReplaysProcess()
 	for _, p := range b.units {
 		disturbing := 0
 		for _, c := range p.children {
@@ -60,7 +61,7 @@ func (b *builder) survey() {
 }
 
 func (u *unit) mayRaise() bool {
-	return len(u.early) > 0 || len(u.late) > 0 || u.request != 0 || len(u.rivals) > 0 || u.stops.has(tallying) ||
+	return len(u.early) > 0 || len(u.late) > 0 || u.recovery != nil && len(u.recovery.Ends(system.AllFaults).Faults) > 0 || u.request != 0 || len(u.rivals) > 0 || u.stops.has(tallying) ||
 		u.stops.has(joining) && !u.node.SuppressJoinFailure ||
 		u.kind == tree.Summary && len(u.node.Outline.Faults) > 0 ||
 		u.kind == tree.Scope && len(u.requests) > 0 ||

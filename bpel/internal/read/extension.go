@@ -64,7 +64,7 @@ var remarks = map[string][]string{
 var harmless = []string{
 	"http://www.sun.com/wsbpel/2.0/process/executable/SUNExtension/Trace",
 	"http://www.sun.com/wsbpel/2.0/process/executable/SUNExtension/Editor",
-	"http://ode.apache.org/activityRecovery",
+	odeRecovery,
 	"http://www.eclipse.org/gmf/runtime/",
 	"http://www.omg.org/spec/BPMN/20100524/DI",
 }

@@ -2,8 +2,6 @@ package read
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -15,40 +13,6 @@ import (
 var messageParts = []string{"correlations", "fromParts", "toParts", "fromPart", "toPart"}
 
 var invokeParts = append([]string{"catch", "catchAll", "compensationHandler"}, messageParts...)
-
-// imports loads the WSDL that a process or subprocess imports or embeds.
-func (r *reader) imports(root *source.Element) {
-	for _, definitions := range listed(root, "Types", "definitions") {
-		r.library.Embed(definitions)
-	}
-	var missing []*source.Element
-	for e := range root.All("import") {
-		location := attr(e, "location")
-		if location == "" || strings.TrimSuffix(attr(e, "importType"), "/")+"/" != wsdl.Namespace {
-			continue
-		}
-		switch err := r.library.Import(root.File.Path, location); {
-		case errors.Is(err, fs.ErrNotExist):
-			missing = append(missing, e)
-		case err != nil:
-			r.gap(e, "import "+location, "the WSDL %q cannot be read: %s", location, source.Diagnostics(location, err)[0].Message)
-			r.said[missingSpace+attr(e, "namespace")] = true
-		}
-	}
-	for _, e := range missing {
-		location, hint := attr(e, "location"), ""
-		if strings.Contains(location, ":") {
-			hint = "; say where it lies with --map"
-		}
-		if !r.library.Defines(attr(e, "namespace")) {
-			r.gap(e, "import "+location, "the WSDL %q was not found, so the faults that it declares are not known%s", location, hint)
-			r.said[missingSpace+attr(e, "namespace")] = true
-		}
-	}
-}
-
-// missingSpace starts the key of a namespace whose absence has been reported.
-const missingSpace = "missing namespace "
 
 // message reads which operation e uses. mine says that the process offers it.
 func (r *reader) message(e *source.Element, mine bool) *tree.Message {
@@ -73,8 +37,8 @@ func (r *reader) message(e *source.Element, mine bool) *tree.Message {
 		r.describe(m, op)
 	} else if e.AttrNS(bpelx, "method") != "" {
 		r.gap(e, "partner link "+partner, "%s is a REST service, so the faults that it declares are not known", partner)
-	} else if partner != opaque && operation != opaque && !r.said[missingSpace+m.PortType.Space] && !r.said[missingSpace+m.Partner.Type.Space] {
-		r.gap(e, "partner link "+partner, "no WSDL was found for %s.%s, so the faults that it declares are not known", partner, operation)
+	} else if partner != opaque && operation != opaque {
+		r.undeclared(e, m)
 	}
 	return m
 }
@@ -130,6 +94,9 @@ func (r *reader) takeMessage(n *tree.Node, e *source.Element, creates bool) {
 	n.Message = r.message(e, true)
 	n.Message.Exchange, n.Message.CreateInstance = r.exchangeOf(e), creates
 	n.Writes = r.received(e, "variable", "container")
+	for s := r.scope; s != nil && creates; s = s.outer {
+		s.starts = true
+	}
 }
 
 func (r *reader) reply(e *source.Element) *tree.Node {
@@ -151,12 +118,14 @@ func (r *reader) invoke(e *source.Element) *tree.Node {
 	r.callsOut++
 	if callee := cmp.Or(ibmTask(e), r.patternCall(e)); callee != nil {
 		n.Kind, n.Callee, n.Faults = tree.Call, callee, r.declaredFaults(e)
+		n.Recovery = r.recovery(n, e)
 		return n
 	}
 	n.Message = r.message(e, false)
 	if !n.Message.Declared {
 		n.Message.TwoWay = attr(e, "outputVariable") != "" || e.AttrNS(bpelx, "method") != "" || cmp.Or(e.Child("fromParts"), e.Child("output").Child("parameter")) != nil
 	}
+	n.Recovery = r.recovery(n, e)
 	return n
 }
 

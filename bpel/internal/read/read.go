@@ -6,13 +6,13 @@
 package read
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/wsdl"
+	"github.com/bpelcheck/bpelcheck/internal/deploy/project"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -22,17 +22,10 @@ type Options struct {
 	// Map gives the folder in which locations with a prefix, such as "oramds:/apps", lie.
 	Map map[string]string
 	// Cache, unless nil, is shared with the reading of other processes.
-	Cache *Cache
+	Cache *source.Cache
 	// Root, unless empty, is a folder outside which no file counts as found.
 	Root string
 }
-
-// A Cache keeps the WSDL files that have been read. It is safe for concurrent
-// use, and does not notice changes on disk.
-type Cache struct{ files wsdl.Cache }
-
-// NewCache returns an empty cache.
-func NewCache() *Cache { return &Cache{} }
 
 // File reads the process in a file. Its error holds [source.Diagnostic]s.
 func File(path string, opts Options) (*tree.Process, error) {
@@ -99,6 +92,7 @@ type reader struct {
 	*names
 	context
 	subprocesses
+	deployment
 
 	// What can be settled only once the whole tree stands.
 	exchanges     exchanges
@@ -130,13 +124,14 @@ type context struct {
 }
 
 func newReader(root *source.Element, opts Options) *reader {
-	path, cache := root.File.Path, cmp.Or(opts.Cache, NewCache())
+	path := root.File.Path
+	finder := project.For(source.Input{Root: opts.Root, Map: opts.Map, Cache: opts.Cache})
 	return &reader{
 		process: &tree.Process{
 			Name: attr(root, "name"), Namespace: attr(root, "targetNamespace"), File: path,
 			Legacy: root.Space == bpel11 || root.Space == bpel10, EngineFaults: oracleEngineFaults,
 		},
-		root: root, library: wsdl.NewLibrary(path, opts.Root, opts.Map, &cache.files),
+		root: root, library: wsdl.NewLibrary(path, finder, opts.Cache), deployment: deployment{finder: finder},
 		preset: isFragment(root) || isTIBCO(root),
 		names:  &names{}, links: map[*tree.Link]*linkSite{}, said: map[string]bool{},
 		jumps: map[jumpTarget]tree.QName{}, subprocesses: newSubprocesses(),
@@ -151,6 +146,7 @@ func (r *reader) read(root *source.Element) {
 	if len(r.contents(root, scopeParts...)) == 0 {
 		r.fail(root, codeInvalid, "the process has no activity")
 	}
+	r.findDeployment()
 	r.imports(root)
 	r.extensions(root)
 	r.suppressJoinFailure = yes(root, "suppressJoinFailure")

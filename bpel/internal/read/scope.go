@@ -14,6 +14,8 @@ type openScope struct {
 	depth int
 	// restarts are the faults on which it runs again from its start.
 	restarts []tree.QName
+	// starts says that a start activity has been read within it.
+	starts bool
 	// element is set if it declares inline subprocesses, which see these names.
 	element *source.Element
 	names   *names

@@ -2,6 +2,7 @@ package read
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,9 +73,9 @@ func (n *names) copyNames() *names {
 func (r *reader) subprocessFile(name tree.QName) *source.Element {
 	root, known := r.files[name]
 	if !known {
-		root = r.subprocessAmong(r.library.Beside(".sbpel"), name)
+		root = r.subprocessAmong(r.finder.InFolder(filepath.Dir(r.process.File), ".sbpel"), name)
 		if root == nil {
-			root = r.subprocessAmong(r.library.InProject(".sbpel"), name)
+			root = r.subprocessAmong(r.finder.InProject(r.process.File, ".sbpel"), name)
 		}
 		r.files[name] = root
 	}

@@ -60,7 +60,7 @@ func (a *Analysis) isSteeredLoop(n *tree.Node) bool {
 	case tree.RepeatUntil:
 		return a.steers(n.Cond) || a.of(n).steered && a.Truth(n.Cond) == tree.False
 	default:
-		return a.of(n).steered && slices.ContainsFunc(n.Children, catalog.Restarts)
+		return a.of(n).steered && slices.ContainsFunc(n.Children, func(h *tree.Node) bool { return catalog.Restarts(h) && a.of(h).reached })
 	}
 }
 
@@ -131,7 +131,7 @@ func (w *analyser) ends(n *tree.Node) tree.Ends {
 	case len(n.Children) > 0:
 		return w.reach(n.Children[0])
 	}
-	return completes.Or(w.raises(f.Late))
+	return completes.Or(w.raises(f.Late)).Or(f.Recovery.Ends(w.Faults))
 }
 
 func (w *analyser) compensate(n *tree.Node) tree.Ends {

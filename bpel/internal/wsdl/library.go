@@ -1,81 +1,97 @@
 package wsdl
 
 import (
-	"errors"
 	"io/fs"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
+	"github.com/bpelcheck/bpelcheck/internal/deploy/project"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 )
 
 // A Library is the definitions that one process can see: first those that it
-// imports or embeds, then those that lie near it, which are read only when
-// something is not found otherwise.
+// imports or embeds, then those that its descriptors name, then those that lie
+// near it. The last two are read only when something is not found otherwise.
 type Library struct {
-	cache         *Cache
-	prefixes      map[string]string
-	process, root string
-	loaded        map[string]bool
-	spaces        map[string][]*document
-	// nearby are the files not tried yet, once listed.
-	nearby []string
-	listed bool
+	cache   *cache
+	finder  *project.Finder
+	process string
+	loaded  map[string]bool
+	spaces  map[string][]*document
+	// suggested and nearby have not been tried yet, the latter once it is listed.
+	suggested []Import
+	nearby    []string
+	listed    bool
+	failed    []Import
 }
 
-// NewLibrary returns an empty library for the process at a path. prefixes maps
-// the start of a location, such as "oramds:/apps", to a folder. Unless root is
-// empty, a file that lies outside it counts as not found.
-func NewLibrary(process, root string, prefixes map[string]string, cache *Cache) *Library {
+// An Import is a place that names a document.
+type Import struct {
+	project.Place
+	// Namespace is empty if it is not known.
+	Location, Namespace string
+	// Err says why the document could not be used.
+	Err error
+}
+
+// ImportOf reads an import element.
+func ImportOf(e *source.Element) Import {
+	return Import{
+		Place:    project.Place{File: e.File.Path, Line: e.Line},
+		Location: strings.TrimSpace(e.Attr("location")), Namespace: strings.TrimSpace(e.Attr("namespace")),
+	}
+}
+
+// NewLibrary returns an empty library for the process at a path. shared may be nil.
+func NewLibrary(process string, finder *project.Finder, shared *source.Cache) *Library {
 	return &Library{
-		cache: cache, prefixes: prefixes, process: process, root: root,
+		cache: source.Shared(shared, func() *cache { return new(cache) }), finder: finder, process: process,
 		loaded: map[string]bool{}, spaces: map[string][]*document{},
 	}
 }
 
-// Import adds the document at a location written in the file from, and all
-// that it imports. The error is [fs.ErrNotExist] if there is no such file.
-func (l *Library) Import(from, location string) error {
-	for _, path := range l.candidates(from, strings.TrimSpace(location)) {
-		if err := l.load(path); !errors.Is(err, fs.ErrNotExist) {
-			return err
+// Import adds a document and all that it imports. If its location leads nowhere,
+// the nearest file in the repository with its name and its namespace will do.
+// The error is [fs.ErrNotExist] if there is none.
+func (l *Library) Import(i Import) error {
+	if path := l.finder.Locate(i.File, i.Location); path != "" {
+		return l.load(path)
+	}
+	if i.Namespace == "" {
+		return fs.ErrNotExist
+	}
+	for _, path := range l.finder.Namesakes(i.File, i.Location) {
+		if d, err := l.cache.document(path); err == nil && d.namespace == i.Namespace {
+			return l.load(path)
 		}
 	}
 	return fs.ErrNotExist
 }
 
+// Suggest names a document to be tried when something is not found.
+func (l *Library) Suggest(at project.Place, location, namespace string) {
+	l.suggested = append(l.suggested, Import{Place: at, Location: location, Namespace: namespace})
+}
+
 // Embed adds definitions that stand within the process.
 func (l *Library) Embed(definitions *source.Element) { l.add(parse(definitions)) }
 
-// Beside lists the files with an extension in the folder of the process.
-func (l *Library) Beside(extension string) []string {
-	paths := slices.Clone(l.cache.files(filepath.Dir(l.process), extension))
-	return slices.DeleteFunc(paths, func(path string) bool { return !source.Within(l.root, path) })
-}
-
-// InProject lists the files with an extension anywhere in the project: below the
-// nearest folder around the process that has a composite.xml or a JDeveloper
-// project file, or else below its own.
-func (l *Library) InProject(extension string) []string {
-	top := filepath.Dir(l.process)
-	abs, _ := filepath.Abs(top)
-	for dir := top; abs != filepath.Dir(abs); abs, dir = filepath.Dir(abs), filepath.Join(dir, "..") {
-		if slices.Contains(l.cache.files(dir, ".xml"), filepath.Join(dir, "composite.xml")) || len(l.cache.files(dir, ".jpr")) > 0 {
-			top = dir
-			break
+// Lacking returns a document for one of the namespaces that something names,
+// and that could not be used.
+func (l *Library) Lacking(spaces ...string) (Import, bool) {
+	for _, space := range spaces {
+		for _, i := range l.failed {
+			if i.Namespace == space && space != "" {
+				return i, true
+			}
 		}
 	}
-	paths := slices.Clone(l.cache.below(top, extension))
-	return slices.DeleteFunc(paths, func(path string) bool { return !source.Within(l.root, path) })
+	return Import{}, false
 }
 
 func (l *Library) load(path string) error {
-	if !source.Within(l.root, path) {
-		return fs.ErrNotExist
-	}
 	d, err := l.cache.document(path)
 	if err == nil && !l.loaded[path] {
 		l.loaded[path] = true
@@ -86,44 +102,31 @@ func (l *Library) load(path string) error {
 
 func (l *Library) add(d *document) {
 	l.spaces[d.namespace] = append(l.spaces[d.namespace], d)
-	for _, location := range d.imports {
-		_ = l.Import(d.path, location) // it matters only if something is then not found
+	for _, i := range d.imports {
+		l.try(i)
 	}
 }
 
-// candidates lists the files that a location may mean.
-func (l *Library) candidates(from, location string) []string {
-	dir, longest := filepath.Dir(from), ""
-	for prefix, mapped := range l.prefixes {
-		if strings.HasPrefix(location, prefix) && len(prefix) > len(longest) {
-			dir, longest = mapped, prefix
-		}
+// try imports a document that matters only if something is then not found.
+func (l *Library) try(i Import) {
+	if i.Location == "" || strings.EqualFold(filepath.Ext(i.Location), ".xsd") {
+		return
 	}
-	rest := strings.ReplaceAll(location[len(longest):], `\`, "/")
-	if longest == "" {
-		rest = strings.TrimPrefix(rest, "file:")
-		if strings.Contains(rest, ":") || strings.HasPrefix(rest, "//") && !strings.HasPrefix(rest, "///") {
-			return nil // it lies on another machine
-		}
-		if strings.HasPrefix(rest, "/") {
-			dir = "/"
-		}
+	i.Err = l.Import(i)
+	if i.Err != nil {
+		l.failed = append(l.failed, i)
 	}
-	spellings := []string{rest}
-	if plain, err := url.PathUnescape(rest); err == nil && plain != rest {
-		spellings = append(spellings, plain)
-	}
-	if service, _, ok := strings.Cut(rest, "?"); ok {
-		spellings = append(spellings, service, service+".wsdl")
-	}
-	for i, s := range spellings {
-		spellings[i] = filepath.Join(dir, filepath.FromSlash(s))
-	}
-	return spellings
 }
 
-// widen adds one more file from near the process, and reports whether any was left.
-func (l *Library) widen() bool {
+// widen adds one more document in search of a namespace, and reports whether any was left.
+func (l *Library) widen(space string) bool {
+	if len(l.suggested) > 0 {
+		at := max(0, slices.IndexFunc(l.suggested, func(i Import) bool { return i.Namespace == space }))
+		next := l.suggested[at]
+		l.suggested = slices.Delete(l.suggested, at, at+1)
+		l.try(next)
+		return true
+	}
 	if !l.listed {
 		l.listed, l.nearby = true, l.listNearby()
 	}
@@ -135,22 +138,22 @@ func (l *Library) widen() bool {
 	return true
 }
 
-// listNearby lists the WSDL files where designers put them. The one named like
-// the process comes first.
+// listNearby lists the WSDL files where designers put them, and then the rest of
+// the project's. The one named like the process comes first.
 func (l *Library) listNearby() []string {
-	dir := filepath.Dir(l.process)
-	paths := []string{strings.TrimSuffix(l.process, filepath.Ext(l.process)) + ".wsdl"}
-	folders := []string{".", "wsdl", "WSDLs", "../wsdl", "../WSDLs"}
-	if abs, err := filepath.Abs(dir); err == nil {
-		up := ".."
-		for ; abs != filepath.Dir(abs); abs, up = filepath.Dir(abs), up+"/.." {
-			if filepath.Base(abs) == "Processes" { // a TIBCO module
-				folders = append(folders, up+"/Service Descriptors")
-			}
-		}
+	own := strings.TrimSuffix(l.process, filepath.Ext(l.process)) + ".wsdl"
+	var paths []string
+	for _, folder := range []string{".", "wsdl", "WSDLs", "../wsdl", "../WSDLs"} {
+		paths = append(paths, l.finder.InFolder(filepath.Join(filepath.Dir(l.process), folder), ".wsdl")...)
 	}
-	for _, folder := range folders {
-		paths = append(paths, l.cache.files(filepath.Join(dir, folder), ".wsdl")...)
+	if i := slices.IndexFunc(paths, func(path string) bool { return l.finder.Same(path, own) }); i > 0 {
+		paths = slices.Insert(paths, 0, paths[i])
+	}
+	for _, dir := range l.finder.ModuleFolders(l.process) {
+		paths = append(paths, l.finder.InFolder(filepath.Join(dir, "Service Descriptors"), ".wsdl")...)
+	}
+	if l.finder.Composite(l.process) != nil {
+		paths = append(paths, l.finder.InProject(l.process, ".wsdl")...)
 	}
 	return paths
 }
@@ -164,7 +167,7 @@ func find[T comparable](l *Library, space string, pick func(*document) T) T {
 				return found
 			}
 		}
-		if !l.widen() {
+		if !l.widen(space) {
 			return none
 		}
 	}

@@ -17,7 +17,7 @@ const Namespace = "http://schemas.xmlsoap.org/wsdl/"
 // and holds on to nothing of its XML.
 type document struct {
 	path, namespace string
-	imports         []string // locations
+	imports         []Import
 	messages        map[string]*Message
 	operations      map[operationName]*Operation
 	roles           map[roleName]tree.QName
@@ -55,7 +55,7 @@ func parse(definitions *source.Element) *document {
 		name := nameOf(e)
 		switch e.Name {
 		case "import":
-			d.imports = append(d.imports, e.Attr("location"))
+			d.imports = append(d.imports, ImportOf(e))
 		case "message":
 			d.messages[name] = parseMessage(e)
 		case "portType":
