@@ -13,6 +13,8 @@ type Input struct {
 	Root string
 	// Map says in which folder the imports with a prefix lie.
 	Map map[string]string
+	// Platform, unless empty, says whose semantics a diagram has, whatever the file says.
+	Platform string
 	// Cache is shared by the inputs of one check. It may be nil.
 	Cache *Cache
 }

@@ -10,6 +10,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/bpelcheck/bpelcheck/internal/deploy/project"
 	"github.com/bpelcheck/bpelcheck/internal/lang/tokens"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -26,21 +27,31 @@ const (
 )
 
 // Read reads a diagram.
-func Read(path string) (system.Model, error) {
-	data, err := source.ReadFile(path, source.MaxSize)
+func Read(path string) (system.Model, error) { return Open(source.Input{Path: path}) }
+
+// Open reads a diagram with what it needs of the repository around it.
+func Open(in source.Input) (system.Model, error) {
+	data, err := source.ReadFile(in.Path, source.MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(path, data)
+	finder := source.Shared(in.Cache, func() *project.Finder {
+		return project.NewFinder(project.Options{Map: in.Map, Root: in.Root, Paths: []string{in.Path}})
+	})
+	return parse(in, data, finder)
 }
 
-// Parse reads a diagram, which path names in positions.
+// Parse reads a diagram that stands alone, which path names in positions.
 func Parse(path string, data []byte) (system.Model, error) {
-	root, err := source.ParseXML(path, data, source.XMLOptions{Skip: []string{"BPMNDiagram", "incoming", "outgoing"}})
+	return parse(source.Input{Path: path}, data, nil)
+}
+
+func parse(in source.Input, data []byte, finder *project.Finder) (system.Model, error) {
+	root, err := source.ParseXML(in.Path, data, source.XMLOptions{Skip: []string{"BPMNDiagram", "incoming", "outgoing"}})
 	if err != nil {
 		return nil, err
 	}
-	d, err := readDiagram(root)
+	d, err := readDiagram(root, platform(in.Platform), finder)
 	if err != nil {
 		return nil, err
 	}

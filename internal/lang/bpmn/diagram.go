@@ -10,6 +10,7 @@ import (
 // A diagram is a file as it was written. Once sealed it does not change.
 type diagram struct {
 	info      system.Info
+	platform  platform
 	processes []*node
 	nodes     []*node
 	// signalled has the signals that some event throws. The others come from outside.

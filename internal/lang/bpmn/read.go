@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bpelcheck/bpelcheck/internal/deploy/project"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -26,6 +27,8 @@ const maxErrors = 20
 type reader struct {
 	*diagram
 	root *source.Element
+	// finder searches the repository. It is nil for a diagram that stands alone.
+	finder *project.Finder
 	// written has every element of the model that has an id.
 	written  map[string]*source.Element
 	elements map[*node]*source.Element
@@ -33,7 +36,7 @@ type reader struct {
 	errs     source.List
 }
 
-func readDiagram(root *source.Element) (*diagram, error) {
+func readDiagram(root *source.Element, chosen platform, finder *project.Finder) (*diagram, error) {
 	if root.Name != "definitions" || !strings.Contains(strings.ToUpper(root.Space), "BPMN") {
 		return nil, root.Errorf(codeInvalid, "this is not a BPMN 2.0 file: expected <definitions> in the namespace http://www.omg.org/spec/BPMN/20100524/MODEL")
 	}
@@ -41,6 +44,7 @@ func readDiagram(root *source.Element) (*diagram, error) {
 		diagram: &diagram{signalled: map[string]bool{}, steps: map[system.Step]system.StepID{}, gaps: map[string]bool{}, pools: map[*system.Activity]string{}},
 		root:    root, written: map[string]*source.Element{}, elements: map[*node]*source.Element{}, byID: map[string]*node{},
 	}
+	r.platform, r.finder = cmp.Or(chosen, platformOf(root)), finder
 	r.info = system.Info{File: root.File.Path, Language: system.BPMN, Steps: []system.Step{{}}}
 	for e := range root.Descendants() {
 		if id := e.Attr("id"); id != "" && e.Space == root.Space {
