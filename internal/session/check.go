@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/bpelcheck/bpelcheck/internal/deploy/project"
 	"github.com/bpelcheck/bpelcheck/internal/gate"
 	"github.com/bpelcheck/bpelcheck/internal/lang"
 	"github.com/bpelcheck/bpelcheck/internal/result"
@@ -85,7 +86,7 @@ func newSession(opts Options, paths []string) *session {
 	}
 	return &session{
 		opts: opts, paths: paths, rules: rules.NewSet(opts.forRules(), paths),
-		report: &result.Report{}, cache: new(source.Cache), slots: make(chan struct{}, opts.jobs()),
+		report: &result.Report{}, cache: project.NewCache(paths), slots: make(chan struct{}, opts.jobs()),
 	}
 }
 
