@@ -35,10 +35,7 @@ func Open(in source.Input) (system.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	finder := source.Shared(in.Cache, func() *project.Finder {
-		return project.NewFinder(project.Options{Map: in.Map, Root: in.Root, Paths: []string{in.Path}})
-	})
-	return parse(in, data, finder)
+	return parse(in, data, project.For(in))
 }
 
 // Parse reads a diagram that stands alone, which path names in positions.
