@@ -23,7 +23,8 @@ func (w *analyser) scope(n *tree.Node, guarded bool) tree.Ends {
 	if p.opens {
 		e = e.With(w.catalog.MissingReply)
 	}
-	if h := catalog.Handler(n, tree.CompensationHandler); h != nil {
+	// Only a scope whose work completes is ever compensated.
+	if h := catalog.Handler(n, tree.CompensationHandler); h != nil && work.Completes {
 		w.compensation(n, h)
 	}
 	if len(f.Excludes) > 0 {
