@@ -251,7 +251,7 @@ func (r recoverer) offer(key tree.FaultID, o Option) {
 		r.Options[key][i].From = min(r.Options[key][i].From, o.From)
 		return
 	}
-	s := system.Step{Kind: system.Branch}
+	s := system.Step{Kind: system.Recovery}
 	if o.Kind == tree.Raise {
 		s = system.Step{Kind: system.Fault, Fault: r.Faults[o.Raises].Name.Local, Failed: r.reach(r.n)}
 		if r.escapes(r.n, o.Raises) {
@@ -262,6 +262,7 @@ func (r recoverer) offer(key tree.FaultID, o Option) {
 		}
 	}
 	s.Note, s.Injected, s.Mode = tell(o.Remedy), o.Mode != system.NoFaults, o.Mode
+	s.File, s.Line = o.File, o.Line
 	o.Step = r.add(r.n, s)
 	r.Mode[o.Step] = o.Mode
 	r.Options[key] = append(r.Options[key], o)
