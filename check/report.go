@@ -24,6 +24,43 @@ type Process struct {
 	Wiring    []string `json:"wiring,omitempty"`
 	LTSStates int      `json:"lts_states,omitempty"`
 	Results   []Result `json:"results"`
+	// Log is set if the file is an event log.
+	Log *Log `json:"log,omitempty"`
+}
+
+// A Log describes an event log.
+type Log struct {
+	// Model is the file that its cases were held against.
+	Model     string `json:"model,omitempty"`
+	Cases     int    `json:"cases"`
+	OpenCases int    `json:"open_cases"`
+	Events    int    `json:"events"`
+	Variants  int    `json:"variants"`
+	// First and Last are its earliest and latest time.
+	First string `json:"first,omitempty"`
+	Last  string `json:"last,omitempty"`
+}
+
+// CaseCounts are what a Result adds on an event log.
+type CaseCounts struct {
+	// Cases counts those of the log, and JudgedCases those that the rule concerns.
+	Cases          int `json:"cases"`
+	JudgedCases    int `json:"judged_cases"`
+	ViolatingCases int `json:"violating_cases"`
+	// PendingCases counts the open ones that still owe something.
+	PendingCases int `json:"pending_cases"`
+	// ViolatingCaseIDs are in the order of the log.
+	ViolatingCaseIDs []string `json:"violating_case_ids"`
+	// Delay is set if a deadline is missed.
+	Delay *Delay `json:"delay,omitempty"`
+}
+
+// A Delay says by how many seconds the late cases miss a deadline.
+type Delay struct {
+	Cases  int     `json:"cases"`
+	Least  float64 `json:"least_seconds"`
+	Median float64 `json:"median_seconds"`
+	Most   float64 `json:"most_seconds"`
 }
 
 // A Result is the verdict of one rule or built-in check on one process.
@@ -49,6 +86,8 @@ type Result struct {
 	Limit          string `json:"limit,omitempty"`
 	Counterexample *Run   `json:"counterexample,omitempty"`
 	Witness        *Run   `json:"witness,omitempty"`
+	// CaseCounts is nil unless the file is an event log.
+	*CaseCounts
 }
 
 // A Location is a line of a file.
@@ -69,11 +108,15 @@ type Finding struct {
 	Suppressed  bool     `json:"suppressed"`
 	// Reason says why it is suppressed.
 	Reason string `json:"reason,omitempty"`
+	// Cases counts those of a log that have the finding.
+	Cases int `json:"cases,omitempty"`
 }
 
 // A Run is a run of the unreduced process.
 type Run struct {
-	// Outcome is "partial" for a path that stops where its point is made.
+	// Case names the case of a log that the run is.
+	Case string `json:"case,omitempty"`
+	// Outcome is "partial" for a path that stops where its point is made, and "open" for a case that has not ended.
 	Outcome    string   `json:"outcome"`
 	NeedsFault bool     `json:"needs_fault"`
 	Assumed    []string `json:"assumed"`
@@ -96,6 +139,9 @@ type Step struct {
 	Remark   string  `json:"remark,omitempty"`
 	Decisive bool    `json:"decisive,omitempty"`
 	Values   []Value `json:"values,omitempty"`
+	// Time, in RFC 3339, and Resource are those of an event in a log.
+	Time     string `json:"time,omitempty"`
+	Resource string `json:"resource,omitempty"`
 }
 
 // A Value is what a variable or path holds from a step on.

@@ -29,11 +29,11 @@ var layers = [][]string{
 	{"internal/view"},
 	{"check"},
 	{"internal/session", "internal/gate"},
-	{"internal/checks"},
+	{"internal/checks", "internal/audit"},
 	{"internal/rules"},
 	{"internal/result"}, // above the languages and searches, which know nothing of reports
 	{"internal/deploy"},
-	{"bpel", "internal/lang"},
+	{"bpel", "internal/lang", "internal/eventlog"},
 	{"internal/deploy/project"}, // what descriptors say, which readers need
 	{"internal/search"},
 	{"internal/data"},

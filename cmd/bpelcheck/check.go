@@ -39,11 +39,22 @@ func newCheckCommand() *cobra.Command {
 			"Exit status: 0 passed; 1 a rule of severity error is violated; 2 wrong usage or unusable input;\n" +
 			"3 a limit left such a rule undecided.",
 		Example: "  bpelcheck check orders -r rules.yaml\n  bpelcheck check --baseline baseline.json --report sarif=out.sarif",
-		RunE:    c.run,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			return c.report(cmd, func() *result.Report { return session.Check(cmd.Context(), paths, c.opts) })
+		},
 	}
 	f := cmd.Flags()
 	f.SortFlags = false
 	rulesFlags(cmd, &c.opts)
+	c.reportFlags(cmd)
+	f.BoolVar(&c.opts.Witness, "witness", false, "also show a run that triggers and keeps each rule that holds")
+	judgingFlags(cmd, &c.opts)
+	return cmd
+}
+
+// reportFlags say what is written, and what fails the command.
+func (c *checkCommand) reportFlags(cmd *cobra.Command) {
+	f := cmd.Flags()
 	f.Var(oneOf(&c.format, formats.Names()...), "format", "the format of the report")
 	c.file = outputFlag(cmd)
 	f.StringArray("report", nil, "also write a report, given as `FORMAT=FILE` (repeatable)")
@@ -51,13 +62,10 @@ func newCheckCommand() *cobra.Command {
 		"source", "how much source the HTML report holds; runs is the opening tags of the activities on its runs")
 	f.StringVar(&c.dot, "dot", "", "write a Graphviz picture of each violation into `DIR`")
 	f.BoolVarP(&c.verbose, "verbose", "v", false, "show every finding and every step")
-	f.BoolVar(&c.opts.Witness, "witness", false, "also show a run that triggers and keeps each rule that holds")
 	f.Var(choice("", []string{"error", "warning", "note", string(result.Never)}, func(word string) { c.opts.FailOn = result.Severity(word) }),
 		"fail-on", "the lowest severity that fails the check (default error, or what the rules file says)")
 	f.BoolVar(&c.opts.FailOnVacuous, "fail-on-vacuous", false, "fail if a rule holds only because no run puts it to the test")
 	f.StringVar(&c.opts.WriteBaseline, "write-baseline", "", "record today's findings in `FILE`, and accept them")
-	judgingFlags(cmd, &c.opts)
-	return cmd
 }
 
 // judgingFlags are those that check and serve share, apart from the rules.
@@ -84,7 +92,8 @@ func furtherReports(cmd *cobra.Command) (reports []output, err error) {
 	return reports, nil
 }
 
-func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
+// report writes what judge finds out, in every format that is asked for.
+func (c *checkCommand) report(cmd *cobra.Command, judge func() *result.Report) error {
 	reports, err := furtherReports(cmd)
 	if err != nil {
 		return err
@@ -93,7 +102,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	if isTerminal(cmd.ErrOrStderr()) {
 		c.opts.Progress = bar.show
 	}
-	r := session.Check(cmd.Context(), paths, c.opts)
+	r := judge()
 	bar.clear()
 	failures := []error{report.Diagnostics(cmd.ErrOrStderr(), r, report.Options{Verbose: c.verbose})}
 	for _, o := range append([]output{{c.format, *c.file}}, reports...) {

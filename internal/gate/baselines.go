@@ -92,8 +92,9 @@ func (k *baselineFile) accepts(r *result.Result, f *result.Finding, file string,
 		k.index[fingerprint{baseline.Fingerprint(k.spell(f.Within), r.Rule, oldKey, ""), true, true}],
 	) {
 		e := &k.entries[i]
-		k.met[i] = slices.DeleteFunc(slices.Clone(e.Ways), func(way string) bool { return f.Ways == nil || slices.Contains(f.Ways, way) })
-		fresh := slices.IndexFunc(f.Ways, func(way string) bool { return !slices.Contains(e.Ways, way) })
+		found, known := setOf(f.Ways), setOf(e.Ways)
+		k.met[i] = slices.DeleteFunc(slices.Clone(e.Ways), func(way string) bool { return f.Ways == nil || found[way] })
+		fresh := slices.IndexFunc(f.Ways, func(way string) bool { return !known[way] })
 		switch {
 		case e.Mild && !f.Mild:
 			changes[f] = change{"The baseline accepts this only as a warning.", newWay}
@@ -109,6 +110,14 @@ func (k *baselineFile) accepts(r *result.Result, f *result.Finding, file string,
 		}
 	}
 	return accepted
+}
+
+func setOf(ways []string) map[string]bool {
+	set := make(map[string]bool, len(ways))
+	for _, way := range ways {
+		set[way] = true
+	}
+	return set
 }
 
 func (k *baselineFile) resolve(path string) string {

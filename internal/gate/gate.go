@@ -106,7 +106,11 @@ func (g *Gate) suppress(s *rules.Subject, r *result.Result) map[*result.Finding]
 
 // note remembers that a rule has been checked on the files of a subject.
 func (g *Gate) note(s *rules.Subject, r *result.Result) {
-	for _, m := range append([]rules.Member{{File: s.File}}, s.Members...) {
+	members := []rules.Member{{File: s.File}}
+	if r.Cases == nil { // the audit of a log says nothing of the findings in its model
+		members = append(members, s.Members...)
+	}
+	for _, m := range members {
 		file := discover.Real(m.File)
 		decided, before := g.decided[checked{file, r.Rule}]
 		g.visited[file], g.decided[checked{file, r.Rule}] = true, r.Limit == "" && r.Verdict != result.Undecided && (decided || !before)
@@ -114,12 +118,16 @@ func (g *Gate) note(s *rules.Subject, r *result.Result) {
 }
 
 func (g *Gate) waiver(s *rules.Subject, r *result.Result, f *result.Finding) *result.Suppression {
+	members := []rules.Member{{File: f.Within, Name: s.Model.Info().Name}}
+	if r.Cases != nil { // what is waived in a model is waived in its log
+		members = s.Members
+	}
 	for _, file := range g.files {
 		for _, w := range file.Waivers {
 			if w.Rule != r.Rule || w.Expired(g.now) || !isNamed(f.Activity, w) && !isNamed(otherName(r, f), w) {
 				continue
 			}
-			if file.Governs(f.Within) && (w.File == "" || file.Covers(w.File, rules.Member{File: f.Within, Name: s.Model.Info().Name})) {
+			if slices.ContainsFunc(members, func(m rules.Member) bool { return file.Governs(m.File) && (w.File == "" || file.Covers(w.File, m)) }) {
 				return &result.Suppression{Waiver: true, Reason: w.Reason, Expires: w.Expires.Format(time.DateOnly)}
 			}
 		}

@@ -58,6 +58,22 @@ func (g *Gate) RecordFindings(s *rules.Subject, r *result.Result, findings []*re
 	g.conclude(s, r)
 }
 
+// RecordCases fills in a result, whose verdict and findings are set, on an event
+// log. The ways to a finding are its cases, so that a baseline accepts those and no
+// others. describe words the finding with this index, and gets the index of its
+// first way that the baseline lacks, or -1.
+func (g *Gate) RecordCases(s *rules.Subject, r *result.Result, describe func(finding, newWay int)) {
+	changes := g.suppress(s, r)
+	for i, f := range r.Findings {
+		if change, differs := changes[f]; differs && f.Suppression == nil {
+			describe(i, change.Way)
+		} else {
+			describe(i, -1)
+		}
+	}
+	g.conclude(s, r)
+}
+
 // newFinding places and identifies what the engine has found.
 func newFinding(s *rules.Subject, e *engine.Finding, severity result.Severity, keys *baseline.Keys) *result.Finding {
 	f := &result.Finding{

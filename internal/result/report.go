@@ -22,6 +22,8 @@ type Report struct {
 	// Interrupted is set if the check was cancelled. Files that it had not
 	// reached are missing, and searches that it stopped are undecided.
 	Interrupted bool
+	// OfLogs says that the processes are event logs.
+	OfLogs bool
 }
 
 // A Process is a model with its results.
@@ -36,6 +38,8 @@ type Process struct {
 	// LTSStates is the unreduced number of states. Only the reference engine
 	// counts them; it is 0 otherwise, and if a limit stopped the count.
 	LTSStates int
+	// Log is set for an event log. Info is then that of its model, if it has one.
+	Log *Log
 }
 
 // A Result is the verdict of one rule or built-in check on one process.
@@ -73,6 +77,8 @@ type Result struct {
 	Counterexample *Run
 	// Witness is a run that keeps the rule, if one was asked for and exists.
 	Witness *Run
+	// Cases is set on an event log.
+	Cases *Cases
 
 	// Suppressed is set when all findings are.
 	Suppressed bool
@@ -111,6 +117,8 @@ type Finding struct {
 	Counterexample *Run
 	// Suppression is nil unless a baseline or a waiver accepts the finding.
 	Suppression *Suppression
+	// Cases counts those of a log that have the finding.
+	Cases int
 
 	Identity
 }
@@ -162,6 +170,9 @@ type Run struct {
 	NeedsFault bool
 	// Assumed lists what the model left open and this run decided.
 	Assumed []string
+	// Case names the case of a log that the run is, and Open says that it has not ended. Partial is then set.
+	Case string
+	Open bool
 }
 
 // A Step is one step of a Run.
@@ -184,6 +195,8 @@ type Step struct {
 	Waiting []string
 	// Values are the data values that are known from this step on.
 	Values []system.Value
+	// Entry is set in a case of a log. Step is nil there if the log's model lacks the activity.
+	Entry *Entry
 }
 
 // Exit statuses.

@@ -3,8 +3,14 @@ package result
 import "github.com/bpelcheck/bpelcheck/internal/system"
 
 // Location is that of the step's activity, or of the nearest around it that has
-// a line. It is zero for the end of a run.
+// a line. It is zero for the end of a run. In a case it is the line of the log.
 func (s *Step) Location() Location {
+	if s.Entry != nil {
+		return s.Entry.Location
+	}
+	if s.Step != nil && s.Step.File != "" {
+		return Location{s.Step.File, s.Step.Line}
+	}
 	a := s.Activity
 	for a != nil && a.Line == 0 {
 		a = a.Parent
@@ -29,6 +35,9 @@ func (s *Step) Actor() string {
 
 // Ending says in a word how a run ends.
 func (r *Run) Ending() string {
+	if r.Open {
+		return "open"
+	}
 	if r.Partial {
 		return "partial"
 	}

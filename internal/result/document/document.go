@@ -42,7 +42,7 @@ func newProcess(p *result.Process) Process {
 	for _, r := range p.Results {
 		warnings = append(warnings, r.Warnings...)
 	}
-	return Process{filepath.ToSlash(p.File), p.Name, slices.Compact(warnings), p.Info.Wiring, p.LTSStates, each(p.Results, newResult)}
+	return Process{filepath.ToSlash(p.File), p.Name, slices.Compact(warnings), p.Info.Wiring, p.LTSStates, each(p.Results, newResult), newLog(p.Log)}
 }
 
 func newResult(r *result.Result) Result {
@@ -52,12 +52,13 @@ func newResult(r *result.Result) Result {
 		Suppressed: r.Suppressed, Vacuous: r.Vacuous, Bounded: r.Bounded, States: r.States, Faults: r.Faults.String(), Limit: r.Limit,
 		Assumes:        append([]string{}, r.Assumes...),
 		Counterexample: newRun(r.Counterexample, r.Locations[0]), Witness: newRun(r.Witness, r.Locations[0]),
+		CaseCounts: newCaseCounts(r.Cases),
 	}
 }
 
 func newFinding(f *result.Finding) Finding {
 	at := newLocation(f.Location)
-	finding := Finding{File: at.File, Line: at.Line, Location: at, Message: f.Message, Severity: string(f.Severity), Fingerprint: f.Fingerprint}
+	finding := Finding{File: at.File, Line: at.Line, Location: at, Message: f.Message, Severity: string(f.Severity), Fingerprint: f.Fingerprint, Cases: f.Cases}
 	if f.Activity != nil {
 		finding.Activity = f.Activity.Title()
 	}
@@ -72,7 +73,7 @@ func newRun(r *result.Run, at result.Location) *Run {
 	if r == nil {
 		return nil
 	}
-	run := &Run{Outcome: r.Ending(), NeedsFault: r.NeedsFault, Assumed: append([]string{}, r.Assumed...), Steps: make([]Step, len(r.Steps))}
+	run := &Run{Case: r.Case, Outcome: r.Ending(), NeedsFault: r.NeedsFault, Assumed: append([]string{}, r.Assumed...), Steps: make([]Step, len(r.Steps))}
 	if r.Loop >= 0 {
 		run.Loop = &r.Loop
 	}
@@ -87,6 +88,9 @@ func newRun(r *result.Run, at result.Location) *Run {
 			if len(a.Aliases) > 0 {
 				step.ID = a.Aliases[0]
 			}
+		}
+		if s.Entry != nil {
+			step.Time, step.Resource = timeText(s.Entry.Time), s.Entry.Resource
 		}
 		for _, v := range s.Values {
 			step.Values = append(step.Values, Value{v.Name, v.Value, v.Input})

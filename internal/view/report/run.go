@@ -48,13 +48,15 @@ func chooseSteps(run *result.Run, n int) []int {
 
 func importance(run *result.Run, i int) int {
 	switch s := &run.Steps[i]; {
-	case i == run.Decisive, i == run.Loop, i == 0, s.Step == nil:
+	case i == run.Decisive, i == run.Loop, i == 0, s.Activity == nil:
 		return 0
 	case len(s.Matches) > 0 || s.Remark != "" || len(s.Values) > 0:
 		return 1
+	case s.Entry != nil:
+		return 3
 	case s.Step.Kind == system.Fault:
 		return 2
-	case s.Step.IsListed() || s.Step.Kind == system.Branch || s.Step.Kind == system.Alarm:
+	case s.Step.IsListed() || s.Step.Kind == system.Branch || s.Step.Kind == system.Alarm || s.Step.Kind == system.Recovery:
 		return 3
 	}
 	return 4
@@ -99,7 +101,7 @@ func (p *page) run(run *result.Run) {
 // succeedsAtOnce reports whether the next step only says that this call succeeds,
 // so that the two can share a row.
 func succeedsAtOnce(run *result.Run, i int) bool {
-	if i+1 == len(run.Steps) || i == run.Decisive || i+1 == run.Decisive || i+1 == run.Loop {
+	if run.Case != "" || i+1 == len(run.Steps) || i == run.Decisive || i+1 == run.Decisive || i+1 == run.Loop {
 		return false
 	}
 	call, next := &run.Steps[i], &run.Steps[i+1]
@@ -110,6 +112,9 @@ func succeedsAtOnce(run *result.Run, i int) bool {
 // stepRows returns a heading and a row for each chosen step. Where the run
 // visits several files or processes, each row says which.
 func stepRows(run *result.Run, chosen []int) [][]string {
+	if run.Case != "" {
+		return caseRows(run, chosen)
+	}
 	files, processes := map[string]bool{}, map[string]bool{}
 	for i := range run.Steps {
 		if a := run.Steps[i].Activity; a != nil {
@@ -171,7 +176,7 @@ func (p *page) assumptions(run *result.Run) {
 	if run.NeedsFault {
 		p.field("Note", "This run needs an activity to fail, as the process or its partners allow for.")
 	}
-	if run.Partial {
+	if run.Partial && !run.Open {
 		p.field("Note", "The run is shown only as far as it makes its point.")
 	}
 }

@@ -92,7 +92,9 @@ func culprits(info *system.Info, findings []*result.Finding) []*system.Activity 
 	var list []*system.Activity
 	for _, f := range findings {
 		if f.Activity != nil {
-			list = append(list, f.Activity)
+			if f.Activity.ID < len(info.Activities) { // a log may have activities that its model lacks
+				list = append(list, f.Activity)
+			}
 			continue
 		}
 		onLine := func(a *system.Activity) bool { return a.Line == f.Location.Line && a.File == f.Location.File }
@@ -128,7 +130,7 @@ func (s *Scene) Tone(taken bool) Tone {
 
 // EndTone is that of the end of the run, which may be what breaks the rule.
 func (s *Scene) EndTone() Tone {
-	if s.violation && s.Decisive >= 0 && s.Run.Steps[s.Decisive].Step == nil {
+	if s.violation && s.Decisive >= 0 && s.Run.Steps[s.Decisive].Activity == nil {
 		return Decisive
 	}
 	return Passed
