@@ -95,7 +95,7 @@ func Summary(r *result.Report) string {
 		parts = []string{"no rule or check applied"}
 	}
 	return [...]string{"Passed", "Failed", "Incomplete", "Undecided"}[r.ExitStatus()] + ": " +
-		printable.Count(len(r.Processes), "process") + " checked, " + cmp.Or(strings.Join(parts, ", "), "nothing violated") + "."
+		checked(r) + ", " + cmp.Or(strings.Join(parts, ", "), "nothing violated") + "."
 }
 
 // Diagnostics writes the mistakes in the input and the warnings about it.

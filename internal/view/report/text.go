@@ -111,7 +111,7 @@ func (t *text) violation(p *result.Process, r *result.Result) {
 	t.field("Rule", r.English)
 	t.field("Problem", r.Message)
 	if r.Counterexample != nil {
-		t.line("  A run that shows it:")
+		t.line("  %s", runHeading(r.Counterexample))
 		t.run(r.Counterexample)
 	}
 }
@@ -165,7 +165,7 @@ func (t *text) verdicts(p *result.Process) {
 	}
 	held, bounded := 0, false
 	for _, r := range p.Results {
-		if r.IsBuiltin() && r.Verdict == result.Holds {
+		if r.IsBuiltin() && r.Verdict == result.Holds && r.Cases == nil {
 			held, bounded = held+1, bounded || r.Bounded
 			continue
 		}
@@ -215,6 +215,8 @@ func qualifier(r *result.Result) string {
 	switch {
 	case r.Suppressed:
 		return r.Lead.Suppression.String()
+	case r.Cases != nil && !r.Vacuous && r.Verdict != result.Undecided:
+		return caseCounts(r)
 	case r.Verdict == result.Violated && len(r.Findings) > 1:
 		return fmt.Sprintf("%s, %d findings", r.Severity, len(r.Findings))
 	case r.Verdict == result.Violated:
