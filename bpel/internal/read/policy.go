@@ -1,7 +1,6 @@
 package read
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
@@ -146,6 +145,9 @@ func reaches(first *tree.Remedy, kinds ...tree.RemedyKind) bool {
 	return visit(first)
 }
 
+// replayScope is a jump that the nearest scope takes, so one name does for all.
+var replayScope = tree.QName{Space: tree.Control, Local: "replayScope"}
+
 // replayJump returns the jump that runs the innermost written scope again. To
 // replay one that holds the start is to replay the process.
 func (r *reader) replayJump() tree.QName {
@@ -156,7 +158,6 @@ func (r *reader) replayJump() tree.QName {
 	if s.outer == nil || s.starts {
 		return tree.ReplayProcess
 	}
-	jump := tree.QName{Space: tree.Control, Local: fmt.Sprintf("replay of %d:%d", s.node.Line, s.node.Column)}
-	r.restart("", jump)
-	return jump
+	r.restart("", replayScope)
+	return replayScope
 }
