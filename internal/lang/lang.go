@@ -29,7 +29,7 @@ type Language struct {
 // fragment is in no row: it is read through the process that calls it.
 var languages = []Language{
 	{Name: "BPEL", Extensions: []string{".bpel", ".bpel.xml", ".bwp"}, Data: true, Read: readBPEL},
-	{Name: "BPMN", Extensions: []string{".bpmn", ".bpmn2", ".bpmn.xml", ".bpmn20.xml"}, Read: byPath(bpmn.Read)},
+	{Name: "BPMN", Extensions: []string{".bpmn", ".bpmn2", ".bpmn.xml", ".bpmn20.xml"}, Data: true, Read: bpmn.Open},
 	{Name: "Petri net", Extensions: []string{".pnml", ".owfn"}, Read: byPath(petri.Read)},
 }
 
