@@ -16,6 +16,9 @@ type Options struct {
 	Overrides []wiring.Override
 	// Root, unless empty, is a folder outside which no descriptor is read.
 	Root string
+	// Map and Cache are those with which the models were read. Both may be nil.
+	Map   map[string]string
+	Cache *source.Cache
 }
 
 // Compose joins models into one, and leaves them as they are. If ctx ends, the

@@ -20,6 +20,23 @@ type Joiner interface {
 	Join(others []Model) (Model, error)
 }
 
+// A Divisible is a model with several entry points that never meet.
+type Divisible interface {
+	// OneAtATime returns the model in which each run uses one of them. It has the
+	// same Info, and serves to look for defects: each that some entry point can
+	// lead to is in one of its runs. Its Systems leave out the entry points that
+	// are not needed to reach the watched steps, if there are any.
+	OneAtATime() Model
+}
+
+// OneAtATime is [Divisible.OneAtATime] for any model.
+func OneAtATime(m Model) Model {
+	if d, ok := m.(Divisible); ok {
+		return d.OneAtATime()
+	}
+	return m
+}
+
 // A QName is a name in a namespace.
 type QName struct{ Space, Local string }
 
