@@ -3,6 +3,7 @@ package system
 import (
 	"errors"
 	"slices"
+	"time"
 )
 
 // A Run is a whole run of an unreduced model.
@@ -15,6 +16,9 @@ type Run struct {
 	Assumed []string
 	// Values are the data values known along the run.
 	Values []Value
+	// Clock is nil unless time was tracked. It has the time since the start for each
+	// step, and then that of the end.
+	Clock []time.Duration
 }
 
 // A Value is what a variable or path holds from one step of a run on.

@@ -69,6 +69,9 @@ type Step struct {
 	// Instead marks a step that happens in place of At, which does not start:
 	// it is skipped, or its join fails.
 	Instead bool
+	// Slow marks a step at an activity that can take time by itself, such as a wait.
+	// A Receive, Alarm, Recovery or Task needs no mark. See [Clocked].
+	Slow bool
 	// Shows says what it means that the step occurs, if anything.
 	Shows Mark
 }

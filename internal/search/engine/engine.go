@@ -8,6 +8,8 @@
 package engine
 
 import (
+	"time"
+
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
@@ -80,6 +82,8 @@ type Rule struct {
 	Unless propols.Event
 	// Given, unless empty, is a condition on the values received.
 	Given string
+	// Durations has, by activity ID, the longest that calls take. Only Within reads it.
+	Durations map[int]time.Duration
 }
 
 // A Verdict is the answer to a question.
@@ -110,6 +114,9 @@ type Result struct {
 	Faults system.Faults
 	// Assumes lists, in sentences, what a verdict of Holds rests on.
 	Assumes []string
+	// Longest is set if a rule with a deadline holds and is not vacuous. It is the
+	// longest time that any P waits for its Q.
+	Longest *time.Duration
 }
 
 // A Finding is one way in which a rule or a check is violated.
@@ -119,8 +126,11 @@ type Finding struct {
 	At, Other *system.Activity
 	// Gap, unless nil, places a finding that is about no activity.
 	Gap *system.Gap
-	// Message is a sentence for the user. Only built-in checks have one.
+	// Message is a sentence for the user. Only built-in checks and deadlines have one.
 	Message string
+	// MissedBy is how late the answer comes in the run of a missed deadline. It is
+	// [system.Forever] if that has no bound, or none comes. Message is then set too.
+	MissedBy time.Duration
 	// Mild makes the finding at most a warning.
 	Mild bool
 	// Note makes the finding a note.
