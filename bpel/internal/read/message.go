@@ -17,7 +17,9 @@ var invokeParts = append([]string{"catch", "catchAll", "compensationHandler"}, m
 // message reads which operation e uses. mine says that the process offers it.
 func (r *reader) message(e *source.Element, mine bool) *tree.Message {
 	if event := wsdl.Resolve(e, e.AttrNS(bpelx, "eventName")); event.Local != "" {
-		return r.event(e, event.Local)
+		m := r.event(e, event.Local)
+		m.Event = event
+		return m
 	}
 	partner, operation := cmp.Or(attr(e, "partnerLink"), attr(e, "partner")), operationOf(e)
 	if partner == "" || operation == "" {

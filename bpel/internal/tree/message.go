@@ -57,6 +57,8 @@ type Message struct {
 	Partner   *PartnerLink
 	PortType  QName // or zero
 	Operation string
+	// Event is the business event that is published or awaited, or zero.
+	Event QName
 	// Exchange pairs a reply with its request, and is never nil for those. The
 	// process, each onEvent's scope and the scope of a parallel ForEach
 	// declare a default one, without a name.
