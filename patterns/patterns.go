@@ -27,6 +27,9 @@ const (
 	Precedes              // every Q has an earlier P
 	LeadsTo               // every P has a later Q
 	PLeadsTo              // both Precedes and LeadsTo
+	// SeparateFrom says that nobody performs both a P and a Q. Letters do not say
+	// who performs them, so it has no automaton.
+	SeparateFrom
 )
 
 // Binary reports whether the kind has a second operand. Only the operands of

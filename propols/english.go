@@ -13,12 +13,16 @@ var stepPhrases = map[Kind]string{
 	Invoke: "the call of %s", Response: "the success of %s", Call: "the call of %s",
 	Activity: "the activity %s", Started: "the start of %s", Done: "the completion of %s", Failed: "the failure of %s",
 	Fault: "the fault %s", Alarm: "the alarm of %s", Link: "the link %s", When: "the branch for %s", End: "the end as %s",
+	Catch: "the catching of %s", OfKind: "an activity of the kind %s", Lane: "an activity of %s",
 }
 
 // English returns the selector as a noun phrase.
 func (s Selector) English() string {
 	if s.Kind == Bare {
 		return s.String()
+	}
+	if s.Compound != nil {
+		return s.compoundEnglish()
 	}
 	text := fmt.Sprintf(stepPhrases[s.Kind], quoteName(s.Name, s.Kind == When))
 	if s.Kind == End && s.Name == "*" {
@@ -28,6 +32,19 @@ func (s Selector) English() string {
 		text += " in " + quoteName(s.Process, false)
 	}
 	return text
+}
+
+func (s Selector) compoundEnglish() string {
+	parts := texts(s.Compound.Events, Event.English)
+	if s.Kind == Except {
+		return parts[0] + " (other than " + enumerate(parts[1:], "or") + ")"
+	}
+	for i, e := range s.Compound.Events[1:] {
+		if len(e) == 1 && (e[0].Kind == OfKind || e[0].Kind == Lane) {
+			parts[i+1] = "at " + parts[i+1]
+		}
+	}
+	return parts[0] + " (if it is " + enumerate(parts[1:], "and") + ")"
 }
 
 // English returns the event as a noun phrase.
@@ -61,7 +78,12 @@ func (p *Pattern) clause() string {
 	first, second := chainEnglish(p.P), chainEnglish(p.Q)
 	precedes := fmt.Sprintf("%s %s only after %s", second, happen(p.Q), first)
 	leadsTo := fmt.Sprintf("whenever %s %s, %s must follow", first, happen(p.P), second)
+	if p.Within != nil {
+		leadsTo += " within " + p.Within.Text
+	}
 	switch {
+	case p.Kind == patterns.SeparateFrom:
+		return fmt.Sprintf("nobody performs both %s and %s", first, second)
 	case p.Kind == patterns.Precedes:
 		return precedes
 	case p.Kind == patterns.LeadsTo:

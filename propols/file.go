@@ -13,6 +13,10 @@ type File struct {
 	Path        string
 	Name        string
 	Description string
+	// Extends lists the rule packs that it takes in, by name or by path. This package reads none of them.
+	Extends []Text
+	// Platform says whose semantics of BPMN applies: one of [Platforms], or "".
+	Platform string
 	// Settings are the defaults of the rules.
 	Settings
 	// Events are the aliases, in the order written. See [File.Expand].
@@ -64,6 +68,21 @@ type Settings struct {
 	Outcomes []string
 	// Unless leaves out the runs with this event.
 	Unless Event
+	// NeverFails names the calls that are taken to succeed.
+	NeverFails Event
+	// Assume lists conditions, unparsed, that are taken to be true whenever they are evaluated.
+	Assume []Text
+	// Durations say how long calls take at most, in the order written.
+	Durations []CallDuration
+}
+
+// Platforms are the values of the key "platform".
+var Platforms = []string{"standard", "camunda7", "camunda8", "flowable", "oracle"}
+
+// A CallDuration is the longest time that some calls take.
+type CallDuration struct {
+	Calls   Event
+	Longest Duration
 }
 
 // An Alias gives an event a name.
@@ -95,6 +114,8 @@ type Rule struct {
 	Settings
 	// Given is an XPath condition on the data of the runs to be judged, unparsed.
 	Given Text
+	// ForEach lists the variables, each with the event whose names it takes. The rule's names keep "${x}" as written.
+	ForEach []Alias
 	// Expr is the rule's tree. It is nil if the rule is the unparsed formula CTL.
 	Expr     *Expr
 	CTL      Text
@@ -148,11 +169,23 @@ type Bounds struct {
 // Expand replaces the aliases in an event, however deeply they nest, by what
 // they stand for. Each alias is expanded once.
 func (f *File) Expand(event Event) Event {
+	return f.expand(event, map[*Compound]*Compound{})
+}
+
+func (f *File) expand(event Event, done map[*Compound]*Compound) Event {
 	var expanded Event
 	seen := map[string]bool{}
 	var visit func(Event)
 	visit = func(event Event) {
 		for _, s := range event {
+			if s.Compound != nil && done[s.Compound] == nil {
+				c := &Compound{}
+				for _, operand := range s.Compound.Events {
+					c.Events = append(c.Events, f.expand(operand, done))
+				}
+				done[s.Compound] = c
+			}
+			s.Compound = done[s.Compound]
 			if alias := f.alias(s); alias == nil {
 				expanded = append(expanded, s)
 			} else if !seen[s.Name] {

@@ -18,8 +18,12 @@ var (
 	kinds      = []string{
 		string(Receive), string(Reply), string(ReplyOK), string(ReplyFault), string(Invoke), string(Response), string(Call),
 		string(Activity), string(Started), string(Done), string(Failed), string(Fault),
-		string(Alarm), string(Link), string(When), string(End),
+		string(Alarm), string(Link), string(When), string(End), string(Catch), string(OfKind), string(Lane),
 	}
+	// infixes are keywords only after an event, so they need no quotes as names.
+	infixes = []string{string(AllOf), string(Except), "Within", "SeparateFrom"}
+	// allVerbs are in the order of patternKeys.
+	allVerbs = append(slices.Clone(verbs), "SeparateFrom")
 )
 
 // spelling returns the choice that equals word but for letter case, or "".
@@ -67,6 +71,9 @@ func (r *reader) lex(n *yamltree.Node) []token {
 		length, closed := tokenLength(text[start:])
 		end = start + length
 		t := token{text: text[start:end], symbol: spelling(text[start:end], keywords), pos: Pos(locate(start, end))}
+		if n := len(tokens); t.symbol == "" && n > 0 && (tokens[n-1].isName() || tokens[n-1].symbol == ")" || t.text != string(AllOf) && tokens[n-1].symbol == "Globally") {
+			t.symbol = spelling(t.text, infixes)
+		}
 		switch {
 		case !closed:
 			r.fail(t.pos, codeSyntax, `a quote is not closed; within quotes, write \" for a quote`)
@@ -83,7 +90,7 @@ func (r *reader) lex(n *yamltree.Node) []token {
 			t.symbol, open = t.text, open[:max(0, len(open)-1)]
 		case t.text == "|":
 			t.symbol = t.text
-		case slices.Contains(verbs, t.symbol):
+		case slices.Contains(allVerbs, t.symbol):
 			for i := len(open) - 1; i >= 0 && !tokens[open[i]].holdsVerb; i-- {
 				tokens[open[i]].holdsVerb = true
 			}
@@ -99,7 +106,7 @@ func endsName(c rune) bool { return unicode.IsSpace(c) || c == '(' || c == ')' |
 func tokenLength(text string) (length int, closed bool) {
 	for length < len(text) {
 		c, size := utf8.DecodeRuneInString(text[length:])
-		if endsName(c) {
+		if endsName(c) || c == '&' && hasKind(text[length+1:]) { // "R&D" is a name
 			return max(length, 1), true
 		}
 		if isQuote(c) {
@@ -144,14 +151,17 @@ func (r *reader) selector(text string, pos Pos) Selector {
 // checked reports a selector that can match nothing in any process.
 func (r *reader) checked(s Selector) Selector {
 	ends := system.OutcomeNames[:system.Endless]
-	if s.Kind == End {
+	if s.Kind == End || s.Kind == OfKind {
 		s.Name = strings.ToLower(s.Name)
 	}
+	sorts := texts(system.ActivityKinds, func(k system.ActivityKind) string { return string(k) })
 	switch {
 	case strings.TrimSpace(s.Name) == "" && s.Kind == Bare:
 		r.fail(s.Pos, codeSyntax, "a name cannot be empty")
 	case strings.TrimSpace(s.Name) == "":
 		r.fail(s.Pos, codeSyntax, `a name has to follow "%s:", with no space between`, s.Kind)
+	case s.Kind == OfKind && !slices.Contains(sorts, s.Name):
+		r.fail(s.Pos, codeSyntax, "%s is no kind of activity; %s", cite(s.Name), advise(s.Name, sorts))
 	case s.Kind != End || strings.Contains(s.Name, "*") || slices.Contains(ends, s.Name):
 	case s.Name == system.Endless.String():
 		r.fail(s.Pos, codeSyntax, `an endless run has no end: step; to forbid such runs, write "end:* Exists"`)

@@ -10,10 +10,10 @@ import (
 // The keys of a rule that is written as a map.
 var (
 	operatorKeys = []string{"and", "or", "xor", "imply", "not"}
-	patternKeys  = []string{"precedes", "leads-to", "p-leads-to", "responds-to", "exists", "absent", "universal"} // in the order of verbs
+	patternKeys  = []string{"precedes", "leads-to", "p-leads-to", "responds-to", "exists", "absent", "universal", "separate-from"} // in the order of allVerbs
 	countKeys    = []string{"at-least", "at-most", "exactly"}
 	headKeys     = slices.Concat(operatorKeys, patternKeys, []string{"ctl"})
-	exprKeys     = slices.Concat(headKeys, countKeys, []string{"scope"})
+	exprKeys     = slices.Concat(headKeys, countKeys, []string{"scope", "within"})
 	scopeKeys    = []string{"globally", "before", "after", "between", "after-until"} // in the order of patterns.Scope
 )
 
@@ -29,8 +29,10 @@ func (r *reader) expr(n *node) *Expr {
 	fields := r.fields(n, "a pattern or operator", exprKeys)
 	head := r.head(n, fields)
 	for _, key := range exprKeys[len(headKeys):] {
-		fits := head == "" || head == "exists" || key == "scope" && slices.Contains(patternKeys, head)
-		if e, ok := fields[key]; ok && !fits && key == "scope" {
+		fits := head == "" || head == "exists" || !slices.Contains(countKeys, key) && slices.Contains(patternKeys, head)
+		if e, ok := fields[key]; ok && !fits && key == "within" {
+			r.fail(posOf(e.Key), codeUnknownKey, "%q has no deadline; give one to each pattern", head)
+		} else if ok && !fits && key == "scope" {
 			r.fail(posOf(e.Key), codeUnknownKey, "%q has no scope; give one to each pattern", head)
 		} else if ok && !fits {
 			r.fail(posOf(e.Key), codeUnknownKey, `%q goes with "exists", not with %q`, key, head)
@@ -88,9 +90,12 @@ func (r *reader) operator(e *Expr) *Expr {
 
 func (r *reader) patternMap(key string, fields map[string]yamltree.Entry) *Expr {
 	value, pos := fields[key].Value, posOf(fields[key].Key)
-	shape := Pattern{Kind: verbKinds[verbs[slices.Index(patternKeys, key)]]}
+	shape := Pattern{Kind: verbKinds[allVerbs[slices.Index(patternKeys, key)]]}
 	if scope, ok := fields["scope"]; ok {
 		r.scopeValue(scope.Value, &shape)
+	}
+	if within, ok := fields["within"]; ok {
+		shape.Within = new(r.duration(r.text(within.Value, "a duration")))
 	}
 	if !shape.Kind.Binary() {
 		return r.counted(shape, r.chain(value), fields, pos)

@@ -20,7 +20,11 @@ type operand struct {
 
 // operand reads events with Then between them.
 func (p *parser) operand() operand {
-	return p.joined("Then", func() operand { return p.joined("|", p.atom) })
+	return p.joined("Then", func() operand { return p.joined(string(Except), p.union) })
+}
+
+func (p *parser) union() operand {
+	return p.joined("|", func() operand { return p.joined(string(AllOf), p.atom) })
 }
 
 // group reads what may stand in parentheses, where And and Or join events.
@@ -39,18 +43,21 @@ func (p *parser) joined(word string, part func() operand) operand {
 	return p.join(word, parts)
 }
 
-// join combines operands with Then, And, Or or a bar.
+// join combines operands with Then, And, Or, a bar, & or Except.
 func (r *reader) join(word string, parts []operand) operand {
 	whole := operand{anyOrder: word == "And", pos: parts[0].pos.through(parts[len(parts)-1].pos)}
 	either := word == "Or" || word == "|"
+	compound := word == string(AllOf) || word == string(Except)
 	for _, part := range parts {
-		if len(part.events) > 1 && (either || part.anyOrder != whole.anyOrder) {
+		if len(part.events) > 1 && (either || compound || part.anyOrder != whole.anyOrder) {
 			r.fail(part.pos, codeSyntax, "%q cannot join a chain or an And of events; write a pattern for each case", word)
 		}
 		whole.events = append(whole.events, part.events...)
 	}
 	if either {
 		whole.events = []Event{slices.Concat(whole.events...)}
+	} else if compound {
+		whole.events = []Event{{{Kind: Kind(word), Compound: &Compound{whole.events}, Pos: whole.pos}}}
 	}
 	return whole
 }
@@ -84,8 +91,11 @@ func (p *parser) atom() operand {
 func (r *reader) operandText(n *yamltree.Node) operand {
 	p := r.parser(n)
 	words := p.tokens[:len(p.tokens)-1]
-	special := func(t token) bool { return t.symbol != "" || strings.ContainsFunc(t.text, isQuote) }
-	if len(words) == 1 && slices.Contains(keywords, words[0].symbol) || len(words) > 1 && !slices.ContainsFunc(words, special) {
+	special := func(t token) bool {
+		return t.symbol != "" && !slices.Contains(infixes, t.symbol) || strings.ContainsFunc(t.text, isQuote)
+	}
+	label := len(words) > 1 && !slices.ContainsFunc(words, special) && isLabel(texts(words, func(t token) string { return t.text }), r.aliasNames)
+	if label || len(words) == 1 && slices.Contains(keywords, words[0].symbol) {
 		pos := words[0].pos.through(words[len(words)-1].pos)
 		name := strings.Join(strings.Fields(n.Text), " ")
 		if strings.HasSuffix(words[0].text, ":") {
@@ -134,7 +144,18 @@ func (r *reader) instantiate(shape Pattern, p, q operand, pos Pos) *Expr {
 			}
 		}
 	}
+	if shape.Within != nil && shape.Kind != patterns.LeadsTo {
+		r.fail(pos, codeSyntax, "only LeadsTo and RespondsTo can have a deadline")
+	}
 	switch {
+	case shape.Kind == patterns.SeparateFrom:
+		if shape.Scope != patterns.Globally {
+			r.fail(pos, codeSyntax, "SeparateFrom is about the whole run, and takes no scope")
+		}
+		if len(p.each()[0]) > 1 || len(q.each()[0]) > 1 {
+			r.fail(pos, codeSyntax, "SeparateFrom takes no chain")
+		}
+		add(shape.Kind, p.each(), q.each())
 	case !shape.Kind.Binary():
 		add(shape.Kind, [][]Event{{r.single(p, "this pattern")}}, [][]Event{nil})
 	case !p.anyOrder || shape.Kind == patterns.Precedes:

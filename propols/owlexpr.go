@@ -48,7 +48,7 @@ func (r *owlReader) constraint(p rdf.Property, extra []string) *Expr {
 		return nil
 	case class == "ConstraintList":
 		operands = r.constraints(res, extra)
-	case slices.Contains(verbs, class):
+	case slices.Contains(allVerbs, class):
 		return r.owlPattern(res, class, extra)
 	default:
 		r.allow(res, class, slices.Concat(operandProperties, extra)...)
@@ -75,13 +75,16 @@ func (r *owlReader) partProperties(p rdf.Property) []string {
 
 func (r *owlReader) owlPattern(res *rdf.Resource, class string, extra []string) *Expr {
 	shape, pos := Pattern{Kind: verbKinds[class]}, elementPos(res.At)
-	allowed := slices.Concat(operandProperties, []string{"scope"}, extra)
+	allowed := slices.Concat(operandProperties, []string{"scope", "within"}, extra)
 	if class == "Exists" {
 		allowed = append(allowed, texts(countKeys, camel)...)
 	}
 	r.allow(res, class, allowed...)
 	if scope, ok := r.one(res, "scope"); ok {
 		r.owlScope(scope, &shape)
+	}
+	if within, ok := r.one(res, "within"); ok {
+		shape.Within = new(r.duration(r.text(literal(within), "a duration")))
 	}
 	if !shape.Kind.Binary() {
 		counts := r.fields(record(res, countKeys...), class, countKeys)

@@ -15,7 +15,7 @@ import (
 var (
 	operatorClasses = opNames[Not:]
 	scopeClasses    = []string{"Global", "Before", "After", "Between", "AfterUntil"} // in the order of patterns.Scope
-	ruleClasses     = slices.Concat(operatorClasses, verbs, []string{"ConstraintList", "CTL"})
+	ruleClasses     = slices.Concat(operatorClasses, allVerbs, []string{"ConstraintList", "CTL"})
 	eventClasses    = []string{"Operation", "Chain"}
 	// synonyms are the names of the same patterns in the catalogue of Dwyer et al.
 	synonyms = map[string]string{
@@ -26,8 +26,8 @@ var (
 
 	operandProperties = []string{"firstOperand", "secondOperand", "operand"}
 	settingProperties = texts(settingKeys, camel)
-	ruleProperties    = slices.Concat([]string{"name", "description", "severity", "given", "holds", "fails"}, settingProperties)
-	listProperties    = slices.Concat([]string{"version", "name", "description", "ontology", "mayBeAbsent", "alias", "builtin", "waiver", "wire", "exclude", "map", "baseline", "failOn"}, boundKeys, settingProperties)
+	ruleProperties    = slices.Concat([]string{"name", "description", "severity", "given", "holds", "fails", "forEach"}, settingProperties)
+	listProperties    = slices.Concat([]string{"version", "name", "description", "ontology", "mayBeAbsent", "alias", "builtin", "waiver", "wire", "exclude", "map", "baseline", "failOn", "extends", "platform"}, boundKeys, settingProperties)
 )
 
 // camel turns a key of YAML into a property: "applies-to" into "appliesTo".

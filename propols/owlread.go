@@ -3,6 +3,7 @@ package propols
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/bpelcheck/bpelcheck/propols/internal/rdf"
 	"github.com/bpelcheck/bpelcheck/propols/internal/yamltree"
@@ -120,7 +121,7 @@ func (r *owlReader) header(lists []*rdf.Resource) *node {
 		return mapNode()
 	}
 	list := lists[0]
-	root := record(list, append([]string{"version", "name", "description", "ontology", "may-be-absent", "exclude", "baseline", "fail-on"}, settingKeys...)...)
+	root := r.withSettings(list, "version", "name", "description", "ontology", "may-be-absent", "exclude", "baseline", "fail-on", "extends", "platform")
 	put(root, "bounds", record(list, boundKeys...))
 	put(root, "waivers", r.records(list, "waiver", waiverKeys...))
 	put(root, "wiring", r.records(list, "wire", wireKeys...))
@@ -128,6 +129,13 @@ func (r *owlReader) header(lists []*rdf.Resource) *node {
 	put(root, "map", r.table(r.records(list, "map", "name", "folder"), "a prefix", "folder"))
 	put(root, "builtins", r.table(r.records(list, "builtin", "name", "severity"), "a built-in check", "severity"))
 	return root
+}
+
+// withSettings returns some properties and the settings as a map.
+func (r *owlReader) withSettings(res *rdf.Resource, keys ...string) *node {
+	m := record(res, slices.DeleteFunc(append(keys, settingKeys...), func(key string) bool { return key == "durations" })...)
+	put(m, "durations", r.table(r.records(res, "durations", "name", "longest"), "a duration", "longest"))
+	return m
 }
 
 // records returns the values of a property as a list of maps.
@@ -160,7 +168,8 @@ func (r *owlReader) owlRule(p rdf.Property) *Rule {
 	if class == "" {
 		return rule
 	}
-	keys, before := record(res, append([]string{"name", "description", "severity", "given"}, settingKeys...)...), len(r.mistakes)
+	keys, before := r.withSettings(res, "name", "description", "severity", "given"), len(r.mistakes)
+	put(keys, "for-each", r.table(r.records(res, "forEach", "name", "selector"), "a variable", "selector"))
 	if class == "CTL" {
 		r.visited[res] = true
 		r.allow(res, class, append([]string{"formula"}, ruleProperties...)...)
@@ -191,7 +200,7 @@ func (r *owlReader) owlExample(p rdf.Property, rule *Rule) Example {
 	run := listNode(r.members(p), func(step rdf.Property) *node {
 		n := &node{Kind: yamltree.Invalid, Pos: literal(step).Pos}
 		if events := r.events(step).events; len(events) > 0 {
-			n.Kind, n.Text = yamltree.Scalar, chainString(events)
+			n.Kind, n.Text = yamltree.Scalar, strings.Join(texts(events, Event.value), " Then ")
 		}
 		return n
 	})

@@ -18,6 +18,9 @@ func quoteName(name string, always bool) string {
 
 // String returns the selector as it is written in a sentence.
 func (s Selector) String() string {
+	if s.Compound != nil {
+		return s.compoundString()
+	}
 	if s.Kind == Bare {
 		name := s.Name
 		if s.Process != "" {
@@ -32,8 +35,15 @@ func (s Selector) String() string {
 	return text
 }
 
-// String returns the event as [ParseEvent] reads it.
-func (e Event) String() string { return strings.Join(texts(e, Selector.String), " | ") }
+// String returns the event as it is written in a sentence.
+func (e Event) String() string {
+	return strings.Join(texts(e, func(s Selector) string {
+		if s.Kind == Except && len(e) > 1 {
+			return "(" + s.String() + ")"
+		}
+		return s.String()
+	}), " | ")
+}
 
 func chainString(events []Event) string { return strings.Join(texts(events, Event.String), " Then ") }
 
@@ -50,6 +60,9 @@ func (p *Pattern) String() string {
 	text := chainString(p.P) + " " + p.verb()
 	if p.Kind.Binary() {
 		text += " " + chainString(p.Q)
+	}
+	if p.Within != nil {
+		text += " Within " + p.Within.Text
 	}
 	switch p.Scope {
 	case patterns.Before:
@@ -78,6 +91,8 @@ func (p *Pattern) verb() string {
 		return "LeadsTo"
 	case patterns.PLeadsTo:
 		return "PLeadsTo"
+	case patterns.SeparateFrom:
+		return "SeparateFrom"
 	}
 	if p.Kind == patterns.AtLeast && p.Count == 1 {
 		return "Exists"

@@ -115,10 +115,14 @@ func TestOWLOfOtherTools(t *testing.T) {
 }
 
 func TestOntologyDeclaresWhatIsWritten(t *testing.T) {
-	f, err := propols.Load(everything)
-	require.NoError(t, err)
-	owl, err := f.OWL()
-	require.NoError(t, err)
+	var owl []byte
+	for _, path := range []string{everything, house} {
+		f, err := propols.Load(path)
+		require.NoError(t, err)
+		text, err := f.OWL()
+		require.NoError(t, err)
+		owl = append(owl, text...)
+	}
 	ontology := string(read(t, "../schema/propols.owl"))
 	for _, tag := range regexp.MustCompile(`<(bc:)?(\w+)[ >/]`).FindAllStringSubmatch(string(owl), -1) {
 		assert.Contains(t, ontology, map[string]string{"": "&p;", "bc:": "&bc;"}[tag[1]]+tag[2]+`"`)
@@ -136,7 +140,7 @@ func TestSchema(t *testing.T) {
 		return result.Errors()
 	}
 	examples, _ := filepath.Glob("../examples/*/*.yaml")
-	for _, path := range append(examples, everything) {
+	for _, path := range append(examples, everything, house) {
 		assert.Empty(t, validate(read(t, path)), path)
 	}
 	for _, text := range []string{"rulez: []", "faults: some", "rules: [{name: a}]", "rules: [{rule: {precedes: [a]}}]", "builtins: {deadlok: off}"} {
@@ -145,19 +149,26 @@ func TestSchema(t *testing.T) {
 }
 
 var mistakes = map[string]string{
-	"":                                        "the file has no rules",
-	"# nothing\n":                             "the file has no rules",
-	"- a Exists":                              `put "rules:" on a line above`,
-	"rules:\n- a Precdes b":                   `r.yaml:2:5: .*did you mean "?Precedes`,
-	"rules:\n- a Exists\n- a Exists":          "r.yaml:3.*already used on line 2",
-	"rules:\n- *.b Exists":                    "quotes",
-	"rules:\n- \"a b\" Exists":                "quotes",
-	"rules:\n- !a Exists":                     "r.yaml:2",
-	"rules:\n- a Exists\n---\nrules: []":      "r.yaml:[34]",
-	"rules:\n- end:done Exists":               "completed",
-	"events: {A: B, B: A}\nrules: [A Exists]": "stands for itself",
-	"version: 2\nnew-key: 1":                  "install a newer one",
-	"rules:\n- a Exists at most 100001 times": "100000|100,000",
+	"":                                              "the file has no rules",
+	"# nothing\n":                                   "the file has no rules",
+	"- a Exists":                                    `put "rules:" on a line above`,
+	"rules:\n- a Precdes b":                         `r.yaml:2:5: .*did you mean "?Precedes`,
+	"rules:\n- a Exists\n- a Exists":                "r.yaml:3.*already used on line 2",
+	"rules:\n- *.b Exists":                          "quotes",
+	"rules:\n- \"a b\" Exists":                      "quotes",
+	"rules:\n- !a Exists":                           "r.yaml:2",
+	"rules:\n- a Exists\n---\nrules: []":            "r.yaml:[34]",
+	"rules:\n- end:done Exists":                     "completed",
+	"events: {A: B, B: A}\nrules: [A Exists]":       "stands for itself",
+	"rules:\n- a Precedes b Within 2m":              "only LeadsTo",
+	"rules:\n- a LeadsTo b Within 2 days":           "r.yaml:2:22: .*without spaces",
+	"rules:\n- a SeparateFrom b After c":            "no scope",
+	"rules:\n- kind:humen Exists":                   "no kind of activity",
+	"rules:\n- (a Then b) & c Exists":               "cannot join a chain",
+	"rules:\n- absent: Check it & lane:Back office": "double quotes",
+	"events: {A: A & kind:user}\nrules: [A Exists]": "stands for itself",
+	"version: 2\nnew-key: 1":                        "install a newer one",
+	"rules:\n- a Exists at most 100001 times":       "100000|100,000",
 	"rules:\n- {name: a, severty: note, rule: b Exsts}\nfalts: all": `(?s)did you mean "severity".*Exists.*did you mean "faults"`,
 	"rules:\n- " + strings.Repeat("(", 5000):                        "limit",
 	"rules: " + strings.Repeat("[", 50_000):                         "limit",
@@ -201,6 +212,7 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(text[:min(len(text), 200)]), false)
 	}
 	f.Add(read(f, everything), false)
+	f.Add(read(f, house), false)
 	f.Add(read(f, "../testdata/rules/purchase.owl"), true)
 	f.Fuzz(func(t *testing.T, text []byte, owl bool) {
 		file, err := propols.Parse(map[bool]string{false: "r.yaml", true: "r.owl"}[owl], text)

@@ -18,7 +18,7 @@ const maxBound = 1_000
 
 var (
 	// A file without rules is of use only if it has one of the configKeys.
-	configKeys = []string{"faults", "builtins", "waivers", "wiring", "bounds", "exclude", "map", "baseline", "fail-on"}
+	configKeys = []string{"faults", "builtins", "waivers", "wiring", "bounds", "exclude", "map", "baseline", "fail-on", "extends", "platform"}
 	fileKeys   = slices.Concat([]string{"version", "name", "description", "rules", "events", "may-be-absent", "ontology"}, settingKeys, configKeys[1:])
 	waiverKeys = []string{"rule", "file", "activity", "reason", "expires"}
 	wireKeys   = []string{"from", "to"}
@@ -57,6 +57,12 @@ func (r *reader) rulesFile(root *node, readRule func(*node) *Rule) (*File, error
 		r.fail(posOf(v), codeValue, "this release reads rules files up to version %d; install a newer one", Version)
 		return nil, r.err()
 	}
+	r.aliasNames = map[string]bool{}
+	if events := fields["events"].Value; events != nil {
+		for _, e := range events.Entries {
+			r.aliasNames[e.Key.Text] = true
+		}
+	}
 	f := &File{
 		Path: r.file.Path, Name: r.prose(fields["name"].Value), Description: r.prose(fields["description"].Value),
 		Settings: r.settings(fields), Events: r.aliases(fields["events"].Value), Builtins: r.builtins(fields["builtins"].Value),
@@ -64,8 +70,14 @@ func (r *reader) rulesFile(root *node, readRule func(*node) *Rule) (*File, error
 		Ontology: r.text(fields["ontology"].Value, "the path of an ontology"),
 		Baseline: r.text(fields["baseline"].Value, "the path of a baseline"),
 		FailOn:   Severity(r.choice(fields["fail-on"].Value, "severity", append(slices.Clone(severities), "never"))),
+		Platform: r.choice(fields["platform"].Value, "platform", Platforms),
 	}
-	if n := fields["exclude"].Value; n != nil && (n.Text != "" || len(n.Items)+len(n.Entries) > 0) {
+	if n := fields["extends"].Value; !isEmpty(n) {
+		for _, item := range r.oneOrMore(n, "rule pack") {
+			f.Extends = append(f.Extends, r.text(item, "the name or path of a rule pack"))
+		}
+	}
+	if n := fields["exclude"].Value; !isEmpty(n) {
 		for _, item := range r.oneOrMore(n, "glob") {
 			f.Exclude = append(f.Exclude, r.glob(item))
 		}
@@ -73,7 +85,7 @@ func (r *reader) rulesFile(root *node, readRule func(*node) *Rule) (*File, error
 	for _, e := range r.entries(fields["map"].Value, `prefixes to folders, as in "oramds:/apps": ../mds/apps`) {
 		f.Map = append(f.Map, Mapping{r.text(e.Key, "a prefix").Value, r.text(e.Value, "a folder")})
 	}
-	if n := fields["may-be-absent"].Value; n != nil && (n.Text != "" || len(n.Items)+len(n.Entries) > 0) {
+	if n := fields["may-be-absent"].Value; !isEmpty(n) {
 		f.MayBeAbsent = r.event(n)
 	}
 	for _, n := range r.list(fields["waivers"].Value, "waivers") {
@@ -99,7 +111,7 @@ func (r *reader) rulesFile(root *node, readRule func(*node) *Rule) (*File, error
 // configures reports whether a file has an effect even without rules.
 func configures(root *node) bool {
 	return slices.ContainsFunc(root.Entries, func(e yamltree.Entry) bool {
-		return spelling(e.Key.Text, configKeys) != "" && (e.Value.Text != "" || len(e.Value.Items)+len(e.Value.Entries) > 0)
+		return spelling(e.Key.Text, configKeys) != "" && !isEmpty(e.Value)
 	})
 }
 
@@ -128,7 +140,7 @@ func (r *reader) rejectCycles(aliases []Alias) {
 		event := events[name]
 		delete(events, name)
 		open[name] = true
-		for _, s := range event {
+		for s := range event.Simple() {
 			if s.Kind == Bare && open[s.Name] {
 				r.fail(s.Pos, codeCycle, "the alias %s stands for itself; for a step of that name, write its kind in front, as in %v",
 					cite(s.Name), Selector{Kind: Activity, Name: s.Name})

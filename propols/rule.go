@@ -3,6 +3,7 @@ package propols
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -11,8 +12,8 @@ import (
 )
 
 var (
-	settingKeys = []string{"applies-to", "applies-if", "faults", "outcomes", "unless"}
-	ruleKeys    = slices.Concat([]string{"name", "description", "severity", "rule", "given", "examples"}, settingKeys)
+	settingKeys = []string{"applies-to", "applies-if", "faults", "outcomes", "unless", "never-fails", "assume", "durations"}
+	ruleKeys    = slices.Concat([]string{"name", "description", "severity", "rule", "given", "examples", "for-each"}, settingKeys)
 	exampleKeys = []string{"holds", "fails"}
 	severities  = []string{string(Error), string(Warning), string(Note)}
 )
@@ -82,6 +83,13 @@ func (r *reader) describe(rule *Rule, fields map[string]yamltree.Entry) {
 	}
 	rule.Settings = r.settings(fields)
 	rule.Given = r.text(fields["given"].Value, "an XPath condition")
+	for _, e := range r.entries(fields["for-each"].Value, "variables to events, as in {w: kind:write}") {
+		name := r.text(e.Key, "a variable")
+		if strings.ContainsFunc(name.Value, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' && c != '-' }) {
+			r.fail(name.Pos, codeValue, `the name of a variable has only letters, digits, "_" and "-"`)
+		}
+		rule.ForEach = append(rule.ForEach, Alias{name.Value, r.event(e.Value), name.Pos})
+	}
 	if examples, ok := fields["examples"]; ok {
 		rule.Examples = r.examples(examples.Value)
 	}
@@ -97,6 +105,17 @@ func (r *reader) settings(fields map[string]yamltree.Entry) Settings {
 		AppliesIf: r.event(fields["applies-if"].Value),
 		Faults:    r.choice(fields["faults"].Value, "fault mode", system.FaultsWords),
 		Unless:    r.event(fields["unless"].Value),
+	}
+	if n := fields["never-fails"].Value; !isEmpty(n) {
+		s.NeverFails = r.event(n)
+	}
+	if n := fields["assume"].Value; !isEmpty(n) {
+		for _, item := range r.oneOrMore(n, "condition") {
+			s.Assume = append(s.Assume, r.text(item, "a condition"))
+		}
+	}
+	for _, e := range r.entries(fields["durations"].Value, "calls to durations, as in {bank.*: 30s}") {
+		s.Durations = append(s.Durations, CallDuration{r.event(e.Key), r.duration(r.text(e.Value, "a duration"))})
 	}
 	for _, item := range r.oneOrMore(fields["applies-to"].Value, "path or process name") {
 		s.AppliesTo = append(s.AppliesTo, r.glob(item))
@@ -139,7 +158,7 @@ func (r *reader) example(run *node, holds bool) Example {
 	example := Example{Holds: holds, Pos: posOf(run)}
 	for i, step := range run.Items {
 		event := r.single(r.operandValue(step), "a step of an example")
-		if len(event) > 1 {
+		if len(event) > 1 || len(event) == 1 && !isOneStep(event[0]) {
 			r.fail(posOf(step), codeValue, "a step of an example is one name; write an example for each of these")
 		} else if len(event) == 1 && event[0].Kind == End && i < len(run.Items)-1 {
 			r.fail(posOf(step), codeValue, "%v can only be the last step of a run", event)
@@ -147,4 +166,9 @@ func (r *reader) example(run *node, holds bool) Example {
 		example.Steps = append(example.Steps, event...)
 	}
 	return example
+}
+
+// isOneStep reports whether a selector is a name, or names with & between them.
+func isOneStep(s Selector) bool {
+	return s.Compound == nil || s.Kind == AllOf && !slices.ContainsFunc(s.Compound.Events, func(e Event) bool { return len(e) != 1 || e[0].Compound != nil })
 }

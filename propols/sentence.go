@@ -21,7 +21,7 @@ func ParseSentence(text string) (*Expr, error) {
 	return e, nil
 }
 
-// ParseEvent reads one selector, or several with "|" between them.
+// ParseEvent reads one selector, or several with "&", "|" or Except between them.
 func ParseEvent(text string) (Event, error) {
 	r := newReader(&source.File{Text: text})
 	event := r.eventText(yamltree.Verbatim(text))
@@ -100,7 +100,7 @@ func (r *reader) sentence(n *yamltree.Node) *Expr {
 // rejectTail explains a token that cannot follow a whole pattern.
 func (p *parser) rejectTail(closer string) {
 	t := p.peek()
-	switch near := closest(t.text, slices.Concat(operators, scopeWords, []string{"Then", "Until"})); {
+	switch near := closest(t.text, slices.Concat(operators, scopeWords, []string{"Then", "Until", "Except", "Within"})); {
 	case slices.Contains(scopeWords, t.symbol):
 		p.reject("a scope belongs to one pattern, and a pattern has one scope; write it directly after each pattern that it is for")
 	case t.symbol == "Until":
@@ -167,6 +167,7 @@ func (p *parser) primary() *Expr {
 var verbKinds = map[string]patterns.Kind{
 	"IsAbsent": patterns.Absent, "IsUniversal": patterns.Universal, "Exists": patterns.AtLeast,
 	"Precedes": patterns.Precedes, "LeadsTo": patterns.LeadsTo, "RespondsTo": patterns.LeadsTo, "PLeadsTo": patterns.PLeadsTo,
+	"SeparateFrom": patterns.SeparateFrom,
 }
 
 func (p *parser) pattern() *Expr {
@@ -188,7 +189,9 @@ func (p *parser) pattern() *Expr {
 	if verb.symbol == "RespondsTo" {
 		left, right = right, left
 	}
+	p.deadline(&shape)
 	p.scope(&shape)
+	p.deadline(&shape)
 	if p.stopped {
 		return nil
 	}
@@ -202,11 +205,11 @@ func (p *parser) pattern() *Expr {
 // rejectVerb explains a token that stands where a pattern's keyword belongs.
 func (p *parser) rejectVerb(beforeOperand token) {
 	t := p.peek()
-	near := closest(t.text, verbs)
+	near := closest(t.text, allVerbs)
 	if len(p.tokens) > 1 && near == "" {
-		near = closest(t.text+p.tokens[1].text, verbs) // "leads to", "is absent"
+		near = closest(t.text+p.tokens[1].text, allVerbs) // "leads to", "is absent"
 	}
-	switch all := enumerate(verbs, "or"); {
+	switch all := enumerate(allVerbs, "or"); {
 	case t.isName() && near != "":
 		p.reject("%v is no pattern; did you mean %q?", t, near)
 	case t.isName():
@@ -242,6 +245,19 @@ func (p *parser) count(shape *Pattern) {
 		shape.Count = p.number(t.text, t.pos, 0, patterns.MaxCount)
 		_ = p.accept("times") || p.accept("time")
 	}
+}
+
+// deadline reads "Within D", which may stand before the scope or after it.
+func (p *parser) deadline(shape *Pattern) {
+	if shape.Within != nil || !p.accept("Within") {
+		return
+	}
+	d, err := ParseDuration(p.peek().text)
+	if err != nil {
+		p.reject("%v", err)
+	}
+	p.take()
+	shape.Within = &d
 }
 
 func (p *parser) scope(shape *Pattern) {

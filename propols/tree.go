@@ -32,6 +32,12 @@ const (
 	Link       Kind = "link"
 	When       Kind = "when"
 	End        Kind = "end"
+	Catch      Kind = "catch"
+	OfKind     Kind = "kind"
+	Lane       Kind = "lane"
+
+	AllOf  Kind = "&"      // a step that all the events of the Compound match
+	Except Kind = "Except" // a step that the first of them matches, and no other
 )
 
 // A Selector names steps of a process.
@@ -42,7 +48,9 @@ type Selector struct {
 	Kind    Kind
 	// Name is without its quotes. A star in it stands for any run of characters.
 	Name string
-	Pos  Pos
+	// Compound is set for the kinds AllOf and Except, which have no Process or Name.
+	Compound *Compound
+	Pos      Pos
 }
 
 // An Event matches the steps that any of its selectors matches.
@@ -60,9 +68,11 @@ type Pattern struct {
 	// Open and Close delimit the scope, and are nil where it has none: Before has
 	// only Close, and After only Open.
 	Open, Close Event
+	// Within, unless nil, is the deadline of a LeadsTo.
+	Within *Duration
 }
 
-// Shape returns the pattern without its events, ready to be compiled.
+// Shape returns the pattern without its events and its deadline, ready to be compiled.
 func (p *Pattern) Shape() patterns.Pattern {
 	return patterns.Pattern{Kind: p.Kind, Scope: p.Scope, Count: p.Count, P: len(p.P), Q: len(p.Q)}
 }

@@ -11,6 +11,9 @@ type node = yamltree.Node
 
 func posOf(n *node) Pos { return Pos(n.Pos) }
 
+// isEmpty reports whether a value is absent, or has no text, items or entries.
+func isEmpty(n *node) bool { return n == nil || n.Text == "" && len(n.Items)+len(n.Entries) == 0 }
+
 // expected reports a value of the wrong kind.
 func (r *reader) expected(n *node, what string) {
 	if n.Kind != yamltree.Invalid {
@@ -147,7 +150,8 @@ func (r *reader) operandValue(n *node) operand {
 		if kind := spelling(n.Entries[0].Key.Text, kinds); kind != "" {
 			value := n.Entries[0].Value
 			s := Selector{Kind: Kind(kind), Name: value.Text, Pos: posOf(n.Entries[0].Key).through(posOf(value))}
-			if s.Kind == When || !strings.Contains(s.Name, "|") && !strings.ContainsFunc(s.Name, isQuote) {
+			words := strings.Fields(kind + ":" + s.Name)
+			if s.Kind == When || !strings.Contains(s.Name, "|") && !strings.ContainsFunc(s.Name, isQuote) && (len(words) == 1 || isLabel(words, r.aliasNames)) {
 				return operand{events: []Event{{r.checked(s)}}, pos: s.Pos}
 			}
 		}

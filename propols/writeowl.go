@@ -84,20 +84,22 @@ func (w *owlWriter) header(f *File) {
 	w.literals("bc:version", strconv.Itoa(Version))
 	w.literals("bc:name", f.Name)
 	w.literals("bc:description", f.Description)
+	w.literals("bc:extends", values(f.Extends)...)
+	w.literals("bc:platform", f.Platform)
 	w.settings(&f.Settings)
 	w.literals("bc:ontology", f.Ontology.Value)
-	w.literals("bc:exclude", texts(f.Exclude, func(t Text) string { return t.Value })...)
+	w.literals("bc:exclude", values(f.Exclude)...)
 	w.literals("bc:baseline", f.Baseline.Value)
 	w.literals("bc:failOn", string(f.FailOn))
 	for _, m := range f.Map {
 		w.record("map", []string{"name", "folder"}, m.Prefix, m.Folder.Value)
 	}
-	w.literals("bc:mayBeAbsent", texts(f.MayBeAbsent, Selector.String)...)
+	w.literals("bc:mayBeAbsent", Event(f.MayBeAbsent).values()...)
 	for i, bound := range f.Bounds.values() {
 		w.literals("bc:"+boundKeys[i], intNode(bound).Text)
 	}
 	for _, a := range f.Events {
-		w.record("alias", []string{"name", "selector"}, a.Name, a.Event.String())
+		w.record("alias", []string{"name", "selector"}, a.Name, a.Event.value())
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.Builtins)) {
 		w.record("builtin", []string{"name", "severity"}, name, string(f.Builtins[name]))
@@ -114,10 +116,15 @@ func (w *owlWriter) settings(s *Settings) {
 	for _, glob := range s.AppliesTo {
 		w.literals("bc:appliesTo", glob.Value)
 	}
-	w.literals("bc:appliesIf", s.AppliesIf.String())
+	w.literals("bc:appliesIf", s.AppliesIf.value())
 	w.literals("bc:faults", s.Faults)
 	w.literals("bc:outcomes", s.Outcomes...)
-	w.literals("bc:unless", s.Unless.String())
+	w.literals("bc:unless", s.Unless.value())
+	w.literals("bc:neverFails", s.NeverFails.values()...)
+	w.literals("bc:assume", values(s.Assume)...)
+	for _, d := range s.Durations {
+		w.record("durations", []string{"name", "longest"}, d.Calls.value(), d.Longest.Text)
+	}
 }
 
 func (w *owlWriter) rule(rule *Rule) {
@@ -129,6 +136,9 @@ func (w *owlWriter) rule(rule *Rule) {
 		}
 		w.settings(&rule.Settings)
 		w.literals("bc:given", rule.Given.Value)
+		for _, v := range rule.ForEach {
+			w.record("forEach", []string{"name", "selector"}, v.Name, v.Event.value())
+		}
 		w.literals("bc:formula", rule.CTL.Value)
 		for _, e := range rule.Examples {
 			w.collection("bc:"+e.key(), slices.Collect(slices.Chunk(Event(e.Steps), 1)))
@@ -165,9 +175,15 @@ func (w *owlWriter) operands(n int, write func(i int)) {
 
 func (w *owlWriter) pattern(p *Pattern, describe func()) {
 	class, _, counted := strings.Cut(p.verb(), " ")
+	if p.Kind == patterns.SeparateFrom {
+		class = "bc:" + class
+	}
 	w.element(class, func() {
 		describe()
 		w.chains(p.P, p.Q)
+		if p.Within != nil {
+			w.literals("bc:within", p.Within.Text)
+		}
 		if counted {
 			w.literals("bc:"+camel(countKeys[p.Kind-patterns.AtLeast]), strconv.Itoa(p.Count))
 		}
@@ -208,7 +224,7 @@ func (w *owlWriter) operation(event Event) {
 		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("._-*", c)
 	}
 	w.element("Operation", func() {
-		text := event.String()
+		text := event.value()
 		if dot := strings.LastIndexByte(text, '.'); dot > 0 && dot < len(text)-1 && !strings.ContainsFunc(text, odd) {
 			w.literals("provider", text[:dot])
 			w.literals("conceptReference", "#"+text[dot+1:])

@@ -16,19 +16,21 @@ func (f *File) YAML() []byte {
 	put(m, "version", intNode(Version))
 	put(m, "name", textNode(f.Name))
 	put(m, "description", textNode(f.Description))
+	put(m, "extends", flowNode(values(f.Extends)))
+	put(m, "platform", textNode(f.Platform))
 	f.putInto(m)
 	put(m, "ontology", textNode(f.Ontology.Value))
 	imports := mapNode()
 	for _, mapping := range f.Map {
 		put(imports, mapping.Prefix, textNode(mapping.Folder.Value))
 	}
-	put(m, "exclude", flowNode(texts(f.Exclude, func(t Text) string { return t.Value })))
+	put(m, "exclude", flowNode(values(f.Exclude)))
 	put(m, "map", imports)
 	put(m, "baseline", textNode(f.Baseline.Value))
 	put(m, "fail-on", textNode(string(f.FailOn)))
 	events, builtins, wiring, bounds := mapNode(), mapNode(), mapNode(), mapNode()
 	for _, a := range f.Events {
-		put(events, a.Name, textNode(a.Event.String()))
+		put(events, a.Name, textNode(a.Event.value()))
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.Builtins)) {
 		put(builtins, name, textNode(string(f.Builtins[name])))
@@ -40,7 +42,7 @@ func (f *File) YAML() []byte {
 		put(bounds, boundKeys[i], intNode(bound))
 	}
 	put(m, "events", events)
-	put(m, "may-be-absent", flowNode(texts(f.MayBeAbsent, Selector.String)))
+	put(m, "may-be-absent", flowNode(Event(f.MayBeAbsent).values()))
 	put(m, "builtins", builtins)
 	put(m, "wiring", wiring)
 	put(m, "bounds", bounds)
@@ -50,11 +52,25 @@ func (f *File) YAML() []byte {
 }
 
 func (s *Settings) putInto(m *node) {
-	put(m, "applies-to", flowNode(texts(s.AppliesTo, func(t Text) string { return t.Value })))
-	put(m, "applies-if", textNode(s.AppliesIf.String()))
+	put(m, "applies-to", flowNode(values(s.AppliesTo)))
+	put(m, "applies-if", textNode(s.AppliesIf.value()))
 	put(m, "faults", textNode(s.Faults))
 	put(m, "outcomes", flowNode(s.Outcomes))
-	put(m, "unless", textNode(s.Unless.String()))
+	put(m, "unless", textNode(s.Unless.value()))
+	put(m, "never-fails", flowNode(s.NeverFails.values()))
+	put(m, "assume", listNode(values(s.Assume), textNode))
+	durations := mapNode()
+	for _, d := range s.Durations {
+		put(durations, d.Calls.value(), textNode(d.Longest.Text))
+	}
+	put(m, "durations", durations)
+}
+
+func values(list []Text) []string { return texts(list, func(t Text) string { return t.Value }) }
+
+// values returns the selectors as the items of a list.
+func (e Event) values() []string {
+	return texts(e, func(s Selector) string { return Event{s}.value() })
 }
 
 func (r *Rule) node() *node {
@@ -72,6 +88,11 @@ func (r *Rule) node() *node {
 	}
 	r.putInto(m)
 	put(m, "given", textNode(r.Given.Value))
+	variables := mapNode()
+	for _, v := range r.ForEach {
+		put(variables, v.Name, textNode(v.Event.value()))
+	}
+	put(m, "for-each", variables)
 	put(m, "rule", body)
 	put(m, "examples", examplesNode(r.Examples))
 	if len(m.Entries) == 1 {
@@ -89,7 +110,7 @@ func examplesNode(examples []Example) *node {
 			i, m.Entries = len(m.Entries), append(m.Entries, yamltree.Entry{Key: textNode(e.key()), Value: &node{Kind: yamltree.List}})
 		}
 		runs := m.Entries[i].Value
-		runs.Items = append(runs.Items, flowNode(texts(e.Steps, Selector.String)))
+		runs.Items = append(runs.Items, flowNode(Event(e.Steps).values()))
 	}
 	return m
 }
@@ -126,7 +147,7 @@ func (w Waiver) node() *node {
 
 // put adds an entry to a map, unless its value is empty.
 func put(m *node, key string, value *node) {
-	if value.Text != "" || len(value.Items)+len(value.Entries) > 0 {
+	if !isEmpty(value) {
 		m.Entries = append(m.Entries, yamltree.Entry{Key: textNode(key), Value: value})
 	}
 }

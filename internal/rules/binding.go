@@ -12,6 +12,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/patterns"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
@@ -27,9 +28,14 @@ type Binding struct {
 }
 
 func (s *Subject) binding(r *Rule, config engine.Config) (*Binding, error) {
-	if r.Given.Value != "" && slices.ContainsFunc(s.Members, Member.lacksData) {
+	if r.Given.Value != "" && s.Model.Info().Language != system.Log && slices.ContainsFunc(s.Members, Member.lacksData) {
 		return nil, r.file.Errorf(r.Given.Pos, "given",
 			"in %s: the data of diagrams and nets is not followed, so given: cannot be judged; leave them out with applies-to:", s.File)
+	}
+	for p := range r.Expr.Patterns() {
+		if (p.Within != nil || p.Kind == patterns.SeparateFrom) && s.Model.Info().Language != system.Log {
+			return nil, r.file.Errorf(r.Pos, "rule", "in %s: %q cannot be judged on a model", s.File, p)
+		}
 	}
 	b := &Binding{Rule: r, Config: config, info: s.Model.Info()}
 	b.Config.Data = b.Config.Data || r.Given.Value != ""

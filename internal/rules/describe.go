@@ -34,6 +34,8 @@ func describe(s *system.Step) string {
 		return "is done"
 	case system.Fault:
 		return noted(describeFault(s), s.Note)
+	case system.Recovery:
+		return s.Note
 	case system.Alarm:
 		return "time runs out"
 	case system.Branch, system.Link:
@@ -50,6 +52,8 @@ var actions = map[string]string{
 
 func describeFault(s *system.Step) string {
 	switch {
+	case s.Fault == "unforeseen" && !s.Injected:
+		return "passes the fault on"
 	case s.Fault == "unforeseen":
 		return "fails unexpectedly"
 	case s.Injected:

@@ -37,7 +37,7 @@ func (f *File) prepare(only []string, report *result.Report) {
 			continue
 		}
 		r := &Rule{Rule: written, file: f, settings: inherit(written.Settings, f.Settings)}
-		if err := cmp.Or(r.parseFormula(), r.parseGiven()); err != nil {
+		if err := cmp.Or(r.parseFormula(), r.parseGiven(), r.unsupported()); err != nil {
 			report.AddError(f.Path, err)
 			continue
 		}
@@ -75,7 +75,25 @@ func inherit(rule, file propols.Settings) propols.Settings {
 	if rule.Unless == nil {
 		rule.Unless = file.Unless
 	}
+	rule.NeverFails = slices.Concat(file.NeverFails, rule.NeverFails)
+	rule.Assume = slices.Concat(file.Assume, rule.Assume)
+	rule.Durations = slices.Concat(rule.Durations, file.Durations)
 	return rule
+}
+
+// unsupported refuses what has no meaning in any language.
+func (r *Rule) unsupported() error {
+	if len(r.ForEach)+len(r.settings.NeverFails)+len(r.settings.Assume)+len(r.file.Extends) > 0 {
+		return r.file.Errorf(r.Pos, "rule", "for-each, never-fails, assume and extends cannot be judged")
+	}
+	for p := range r.Expr.Patterns() {
+		for _, s := range r.file.expand(slices.Concat(p.Events()...)) {
+			if s.Compound != nil || s.Kind == propols.OfKind || s.Kind == propols.Lane || s.Kind == propols.Catch {
+				return r.file.Errorf(s.Pos, "rule", "%v cannot be judged", s)
+			}
+		}
+	}
+	return nil
 }
 
 func (r *Rule) checkExamples() error {
