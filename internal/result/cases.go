@@ -76,3 +76,25 @@ func Percent(part, whole int) string {
 		return strings.TrimSuffix(strconv.FormatFloat(share, 'f', 1, 64), ".0") + "%"
 	}
 }
+
+// Moment spells a time as the log has it, to the second and without its zone. It is empty for none.
+func Moment(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Format(time.DateTime)
+}
+
+// String says who performed the event and when, as far as the log tells, in words that can follow [Step.Text].
+func (e *Entry) String() (text string) {
+	if e == nil {
+		return ""
+	}
+	if e.Resource != "" {
+		text += " by " + e.Resource
+	}
+	if !e.Time.IsZero() {
+		text += " at " + Moment(e.Time)
+	}
+	return text
+}

@@ -4,35 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 )
 
 // This file words what is particular to event logs.
-
-// Moment spells a time as the log has it, to the second and without its zone. It is empty for none.
-func Moment(t time.Time) string {
-	if t.IsZero() {
-		return ""
-	}
-	return t.Format(time.DateTime)
-}
-
-// EntryText says when an event of a log happened and who performed it, as far as the log tells.
-func EntryText(e *result.Entry) (text string) {
-	if e == nil {
-		return ""
-	}
-	if e.Resource != "" {
-		text += " by " + e.Resource
-	}
-	if !e.Time.IsZero() {
-		text += " at " + Moment(e.Time)
-	}
-	return text
-}
 
 // caseRows is stepRows for a case. A column that the log does not fill is left out.
 func caseRows(run *result.Run, chosen []int) [][]string {
@@ -41,7 +18,7 @@ func caseRows(run *result.Run, chosen []int) [][]string {
 		s := &run.Steps[i]
 		row := []string{strconv.Itoa(i + 1), "", "(" + s.Text + ")", "", ""}
 		if e := s.Entry; e != nil {
-			row = []string{row[0], strconv.Itoa(e.Location.Line), printable.Short(s.Actor(), maxColumn), Moment(e.Time), printable.Short(e.Resource, 36)}
+			row = []string{row[0], strconv.Itoa(e.Location.Line), printable.Short(s.Actor(), maxColumn), result.Moment(e.Time), printable.Short(e.Resource, 36)}
 			if e.Starts {
 				row[2] = printable.Short(s.Actor(), maxColumn-9) + " (starts)"
 			}

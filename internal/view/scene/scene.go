@@ -98,7 +98,7 @@ func culprits(info *system.Info, findings []*result.Finding) []*system.Activity 
 			continue
 		}
 		onLine := func(a *system.Activity) bool { return a.Line == f.Location.Line && a.File == f.Location.File }
-		if i := slices.IndexFunc(info.Activities, onLine); i >= 0 {
+		if i := slices.IndexFunc(info.Activities, onLine); i >= 0 && f.Location.Line > 0 {
 			list = append(list, info.Activities[i])
 		}
 	}

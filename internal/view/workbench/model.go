@@ -22,6 +22,7 @@ type detail struct {
 	Wiring     []string   `json:"wiring,omitempty"`
 	Sources    []text     `json:"sources"`
 	Results    []verdict  `json:"results"`
+	Log        *eventLog  `json:"log,omitempty"`
 }
 
 type activity struct {
@@ -106,6 +107,10 @@ func newDetail(p *result.Process, amount report.Source, root string) *detail {
 	}
 	for _, r := range p.Results {
 		d.Results = append(d.Results, newVerdict(p.Info, r))
+	}
+	d.Log = newEventLog(p.Log)
+	if d.Log != nil {
+		amount = report.NoSource // the cases take the place of the source
 	}
 	d.addSource(p.Info, amount, root)
 	return d

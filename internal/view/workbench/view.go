@@ -37,6 +37,8 @@ type cell struct {
 	Status   string `json:"status"`
 	Severity string `json:"severity"`
 	Count    int    `json:"count,omitempty"`
+	// Share is that of the cases of a log that break the rule.
+	Share string `json:"share,omitempty"`
 }
 
 type verdict struct {
@@ -47,6 +49,7 @@ type verdict struct {
 	Assumes     []string     `json:"assumes,omitempty"`
 	Findings    []finding    `json:"findings,omitempty"`
 	Witness     *scene.Scene `json:"witness,omitempty"`
+	Cases       *caseCounts  `json:"cases,omitempty"`
 }
 
 type finding struct {
@@ -82,11 +85,16 @@ func newOverview(r *result.Report, amount report.Source) *overview {
 }
 
 func newCell(r *result.Result) cell {
-	return cell{r.Rule, report.Status(r), string(r.Severity), len(r.Findings)}
+	c := cell{Rule: r.Rule, Status: report.Status(r), Severity: string(r.Severity), Count: len(r.Findings)}
+	if r.Cases != nil && len(r.Cases.Violating) > 0 {
+		c.Share = result.Percent(len(r.Cases.Violating), r.Cases.Judged)
+	}
+	return c
 }
 
 func newVerdict(info *system.Info, r *result.Result) verdict {
 	view := verdict{cell: newCell(r), Description: r.Description, English: printable.Short(r.English, maxText), Message: r.Message, Assumes: r.Assumes}
+	view.Cases = newCaseCounts(info, r.Cases)
 	if r.Witness != nil {
 		view.Witness = scene.New(info, r.Witness)
 	}

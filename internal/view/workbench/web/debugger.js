@@ -1,3 +1,4 @@
+import { casesView } from "./cases.js";
 import { badge, bringIntoView, button, h, put, select } from "./dom.js";
 import { stepList } from "./steps.js";
 
@@ -25,10 +26,15 @@ export function resultView(result, stage) {
   }
 
   show(findings[0]);
-  const options = findings.map((f, i) => /** @type {[string, string]} */ ([String(i), `${i + 1} of ${findings.length}, line ${f.line}: ${f.message}`]));
+  const { log, file } = stage.detail;
+  if (log && result.cases) {
+    put(stage.cases, casesView(log, result.cases, ({ example, scene }) => show({ message: `Case ${example}`, file, line: 0, scene })));
+  }
+  const options = findings.map((f, i) => /** @type {[string, string]} */ ([String(i), `${i + 1} of ${findings.length}${log ? "" : `, line ${f.line}`}: ${f.message}`]));
   return h("div", { class: "grow" }, [
     h("p", {}, [badge(result), " ", result.description]),
     h("p", { class: "english" }, [result.english]),
+    result.cases && findings.length > 1 && h("p", { id: "share" }, [`${result.cases.violating} cases (${result.share}) are at fault, in ${findings.length} ways:`]),
     result.assumes && h("div", { id: "assumes", class: "quiet" }, ["This assumes:", h("ul", {}, result.assumes.map((item) => h("li", {}, [item])))]),
     findings.length > 1 && select(options, "0", (i) => show(findings[Number(i)]), { "aria-label": "Finding" }),
     holder,

@@ -83,6 +83,6 @@ function matrix(overview, scale, more) {
 function matrixCell(file, cell) {
   if (!cell) return h("td");
   const { tone, sign, word } = verdictOf(cell);
-  const count = (cell.count ?? 0) > 1 ? String(cell.count) : "";
+  const count = cell.share ? `\u00a0${cell.share}` : (cell.count ?? 0) > 1 ? String(cell.count) : "";
   return h("td", { class: tone }, [h("a", { href: addressOf(file, cell.rule), title: `${cell.rule}: ${word}` }, [sign + count])]);
 }

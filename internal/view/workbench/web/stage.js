@@ -12,6 +12,8 @@ const leastFit = 0.75;
  * @returns {Stage}
  */
 export function stageOf(detail) {
+  const cases = h("section", { class: "cases" });
+  if (detail.log && !detail.log.model) return { detail, cases, element: cases, play() {}, mounted() {} };
   const drawing = savedDrawing(detail) ?? blockDrawing(detail, () => paint());
   const source = sourceView(detail);
   const sheet = h("div", { class: "sheet" }, [drawing.element]);
@@ -77,7 +79,8 @@ export function stageOf(detail) {
   /** @type {Stage} */
   const stage = {
     detail,
-    element: h("div", { class: "stage" }, [h("section", { class: "diagram" }, [tools, pane]), source.element]),
+    cases,
+    element: h("div", { class: detail.log ? "stage of-log" : "stage" }, [h("section", { class: "diagram" }, [tools, pane]), detail.log ? cases : source.element]),
     play(scene, index = -1) {
       past = scene ? [scene.start, ...scene.frames.slice(0, index + 1)] : [];
       const last = past.findLast((frame) => frame.focus >= 0)?.focus ?? -1;

@@ -1,4 +1,4 @@
-// What view.go, model.go, draft.go, live.go and the package scene give the page.
+// What view.go, model.go, cases.go, draft.go, live.go and the package scene give the page.
 
 type Box = [x: number, y: number, width: number, height: number];
 type Point = [x: number, y: number];
@@ -18,6 +18,7 @@ interface Cell {
   status: "holds" | "violated" | "undecided" | "vacuous" | "suppressed";
   severity: string;
   count?: number;
+  share?: string;
 }
 
 interface Result extends Cell {
@@ -27,6 +28,32 @@ interface Result extends Cell {
   assumes?: string[];
   findings?: Finding[];
   witness?: Scene;
+  cases?: CaseCounts;
+}
+
+interface EventLog {
+  model?: string;
+  cases: number;
+  open: number;
+  events: number;
+  variants: number;
+  first?: string;
+  last?: string;
+  periods: { name: string; cases: number }[];
+}
+
+interface CaseCounts {
+  violating: number;
+  names: string[];
+  byPeriod: number[];
+  variants: Variant[];
+}
+
+interface Variant {
+  cases: number;
+  violating: number;
+  example: string;
+  scene: Scene;
 }
 
 interface Finding {
@@ -64,13 +91,14 @@ interface Frame {
 interface Detail {
   file: string;
   name: string;
-  language: "bpel" | "bpmn" | "net" | "composition";
+  language: "bpel" | "bpmn" | "net" | "composition" | "log";
   activities: Activity[];
   edges?: Edge[];
   lanes?: { name: string; box: Box }[];
   wiring?: string[];
   sources: { file: string; text?: string; tags?: Record<string, string> }[];
   results: Result[];
+  log?: EventLog;
 }
 
 interface Activity {
@@ -139,6 +167,8 @@ interface Drawing {
 interface Stage {
   element: HTMLElement;
   detail: Detail;
+  /** Where the cases of a log are summed up, in place of the source. */
+  cases: HTMLElement;
   /** Shows a scene as far as one of its frames, or for -1 its start. Without a scene nothing is lit. */
   play(scene?: Scene, index?: number): void;
   /** Is told of a click on an activity. */
