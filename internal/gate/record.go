@@ -86,6 +86,9 @@ func newFinding(s *rules.Subject, e *engine.Finding, severity result.Severity, k
 	if e.Mild && severity == propols.Error {
 		f.Severity = propols.Warning
 	}
+	if e.Note {
+		f.Severity = propols.Note
+	}
 	for _, w := range e.Ways {
 		way := joined(keys.Of(w.At), w.Note)
 		if way == "" { // no run could have avoided it
