@@ -98,7 +98,7 @@ func (b *builder) rounds(r *run) rounds {
 	if c.mayRepeat {
 		may := b.memoryPlace(r.body, r.Activity)
 		c.start.Give = append(c.start.Give, tokens.Arc{Place: may, Weight: max(l.most-l.least, 1)})
-		c.optional = join(shunning(c.must), taking(may))
+		c.optional = join(shunning(c.must), taking(may), b.anotherRound(r))
 		if l.most < 0 {
 			c.optional.Give = tokens.Arcs(may)
 		}
@@ -152,7 +152,7 @@ func (b *builder) abandon(r *run, sc *scope, ends []move) {
 	case r.Tag == "adHocSubProcess":
 		b.add(b.step(met), ends).cancelling(r.body)
 	case r.loop != nil && r.loop.concurrent && r.loop.abandons:
-		b.add(b.step(met), ends).cancelling(r.body).completing(sc.inner)
+		b.add(b.step(met), ends, b.testing(sc, r.node, r.data.completion, true, false)).cancelling(r.body).completing(sc.inner)
 	}
 }
 

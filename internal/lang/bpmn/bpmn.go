@@ -2,8 +2,8 @@
 // [system.Model].
 //
 // A file is read into a diagram of nodes and flows, which is then translated to
-// a net of package tokens. Conditions are not evaluated and timers can always
-// fire, so the net has all runs of the diagram and perhaps more.
+// a net of package tokens. What is not known of data can go either way and timers
+// can always fire, so the net has all runs of the diagram and perhaps more.
 package bpmn
 
 import (
@@ -44,17 +44,17 @@ func Parse(path string, data []byte) (system.Model, error) {
 }
 
 func parse(in source.Input, data []byte, finder *project.Finder) (system.Model, error) {
-	root, err := source.ParseXML(in.Path, data, source.XMLOptions{Skip: []string{"BPMNDiagram", "incoming", "outgoing"}})
+	root, err := source.ParseXML(in.Path, data, source.XMLOptions{Skip: []string{"BPMNDiagram", "incoming"}})
 	if err != nil {
 		return nil, err
 	}
-	d, err := readDiagram(root, platform(in.Platform), finder)
+	d, err := readDiagram(root, in, finder)
 	if err != nil {
 		return nil, err
 	}
 	d.info.Place = d.placer(data)
 	m := &model{diagram: d}
-	m.net, err = translate(d, system.Query{})
+	m.net, err = translate(d, system.Query{Precision: system.Exact})
 	if err != nil {
 		return nil, err
 	}
@@ -64,19 +64,20 @@ func parse(in source.Input, data []byte, finder *project.Finder) (system.Model, 
 
 type model struct {
 	*diagram
-	// net is the translation for the default bounds, without unforeseen faults or steps on demand.
+	// net is the translation with data and for the default bounds, without unforeseen faults or steps on demand.
 	net *tokens.Net
 }
 
 func (m *model) Info() *system.Info { return &m.info }
 
 func (m *model) System(_ context.Context, opts system.Query) (system.System, error) {
-	if err := opts.Check(&m.info, false); err != nil {
+	if err := opts.Check(&m.info, true); err != nil {
 		return nil, err
 	}
 	onDemand := slices.ContainsFunc(opts.Watch, func(s system.StepID) bool { return m.info.Steps[s].OnDemand })
 	fails := opts.Faults > system.ExpectedFaults && slices.ContainsFunc(m.info.Steps, func(s system.Step) bool { return s.Kind == system.Fault })
-	if !onDemand && !fails && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {
+	sameData := opts.Given == "" && (opts.FollowsData() || !m.isSteered())
+	if sameData && !onDemand && !fails && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {
 		return m.net.System(opts), nil
 	}
 	net, err := translate(m.diagram, opts)

@@ -26,6 +26,8 @@ type builder struct {
 	global   map[placeKey]placeID
 	listens  map[string][]tokens.Relay
 	deferred []func()
+	// data is nil unless values are followed.
+	data *dataflow
 	// entered lists the bodies and handlers that are being translated.
 	entered []*node
 	err     error
@@ -53,6 +55,7 @@ func translate(d *diagram, opts system.Query) (*tokens.Net, error) {
 		diagram: d, net: &tokens.Net{Meaning: j}, meaning: j, bounds: opts.Bounds.OrDefault(), faults: opts.Faults, watched: map[system.StepID]bool{},
 		global: map[placeKey]placeID{}, listens: map[string][]tokens.Relay{},
 	}
+	b.data = newDataflow(d, opts)
 	b.bounds.Instances, b.bounds.Compensations = max(b.bounds.Instances, 1), max(b.bounds.Compensations, 1)
 	for _, s := range opts.Watch {
 		b.watched[s] = true
@@ -68,7 +71,7 @@ func translate(d *diagram, opts system.Query) (*tokens.Net, error) {
 	for _, finish := range b.deferred {
 		finish()
 	}
-	return b.net, nil
+	return b.net, b.finishData()
 }
 
 // enter reports whether a body may be translated here, and if so notes it until leave.
@@ -166,6 +169,7 @@ func join(parts ...move) (m move) {
 		p := &parts[i]
 		m.Take, m.Below, m.Give = append(m.Take, p.Take...), append(m.Below, p.Below...), append(m.Give, p.Give...)
 		m.Any, m.Skim, m.Reset = append(m.Any, p.Any...), append(m.Skim, p.Skim...), append(m.Reset, p.Reset...)
+		m.Ops = append(m.Ops, p.Ops...)
 		m.Faults, m.Ghost = max(m.Faults, p.Faults), m.Ghost || p.Ghost
 		if p.Guard != nil {
 			m.Guard = p.Guard

@@ -77,6 +77,7 @@ type node struct {
 	byEvent, forCompensation, instantiates bool
 	// pooled and called say how a process is used.
 	pooled, called bool
+	data           nodeData
 }
 
 // A flow is a sequence flow or a message flow.
@@ -86,6 +87,7 @@ type flow struct {
 	condition string
 	// conditional may be set without a condition, where the text is left empty.
 	conditional, isDefault bool
+	data                   flowData
 }
 
 // A trigger is an event definition.
@@ -215,6 +217,9 @@ func (d *diagram) seal() {
 	if slices.ContainsFunc(d.nodes, func(n *node) bool { return (n.kind == end || n.kind == throw) && n.has("error") }) ||
 		slices.ContainsFunc(d.info.Steps, func(s system.Step) bool { return s.Shows == system.UncaughtFaults }) {
 		d.info.Marks = []system.Mark{system.UncaughtFaults}
+	}
+	if d.isSteered() {
+		d.info.Marks = append(d.info.Marks, system.NoWayOut)
 	}
 	slices.SortStableFunc(d.info.Gaps, func(a, b system.Gap) int { return a.Line - b.Line })
 	d.sealed = true

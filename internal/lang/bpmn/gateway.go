@@ -1,7 +1,6 @@
 package bpmn
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/lang/tokens"
@@ -12,14 +11,10 @@ func (b *builder) gateway(sc *scope, n *node) {
 	inputs := b.inputs(sc, n)
 	switch passed := n.wholeStep(); {
 	case len(inputs) == 0:
-	case n.kind == exclusive && len(n.out) > 1:
-		for _, f := range n.out {
-			step := branch(f)
-			step.Effect, step.Done = true, true
-			b.add(b.step(step), b.arrivals(sc, n), giving(b.on(sc, f)))
-		}
+	case n.kind == exclusive && (len(n.out) > 1 || slices.ContainsFunc(n.out, b.evaluates)):
+		b.exclusive(sc, n)
 	case n.kind == eventBased && len(n.out) > 0:
-		b.add(b.step(passed), b.arrivals(sc, n), giving(b.on(sc, n.out[0])))
+		b.add(b.step(passed), b.arrivals(sc, n), giving(b.on(sc, n.out[0])), b.writing(sc, n))
 	case n.kind == parallel && n.Tag != "eventBasedGateway":
 		b.addOne(b.step(passed), taking(inputs...), b.departure(sc, n))
 		b.meaning.joins(n, inputs)
@@ -47,79 +42,6 @@ func (b *builder) complexJoin(sc *scope, n *node, inputs []placeID) {
 		b.addOne(passed, reset, b.departure(sc, n)).then(wait)
 	}
 	b.meaning.joins(n, inputs)
-}
-
-// branch is the step that chooses a flow.
-func branch(f *flow) system.Step {
-	s := system.Step{Kind: system.Branch, At: f.from.Activity, Link: f.Name, When: cmp.Or(f.condition, f.Name), Note: "to " + f.to.Title()}
-	if f.condition != "" {
-		s.Assumed = f.condition + " is true"
-	}
-	return s
-}
-
-// departure is how a node passes tokens on: at once along the flows that it
-// always takes, and by further steps along those that it may take.
-func (b *builder) departure(sc *scope, n *node) (m move) {
-	var optional []*flow
-	var fallback *flow
-	splits := n.kind == inclusive && len(n.out) > 1
-	for _, f := range n.out {
-		switch {
-		case n.kind != parallel && f.isDefault:
-			fallback = f
-		case splits || n.kind != parallel && f.conditional && len(n.out) > 1:
-			optional = append(optional, f)
-		default:
-			m.Give = append(m.Give, tokens.Arc{Place: b.on(sc, f), Weight: n.gives})
-		}
-	}
-	if len(optional) > 0 {
-		return join(m, giving(b.choose(sc, n, optional, fallback, len(m.Give) > 0)))
-	}
-	if fallback != nil {
-		m.Give = append(m.Give, tokens.Arc{Place: b.on(sc, fallback), Weight: n.gives})
-	}
-	return m
-}
-
-// choose decides the optional flows one by one, which needs steps in proportion
-// to their number, not to that of their subsets. If it takes none it takes the
-// fallback; without one it has to take some, unless the node has other flows.
-func (b *builder) choose(sc *scope, n *node, optional []*flow, fallback *flow, mayTakeNone bool) placeID {
-	if first, built := sc.places[placeKey{n.Activity, "choosing"}]; built {
-		return first
-	}
-	stage := func() placeID {
-		p := b.workPlace(sc.inner, n.Activity)
-		sc.held[n], sc.deciding[p] = append(sc.held[n], p), true
-		return p
-	}
-	take := func(f *flow, parts ...move) {
-		b.addOne(b.step(branch(f)), append(parts, move{Give: []tokens.Arc{{Place: b.on(sc, f), Weight: n.gives}}})...)
-	}
-	// Before each flow the token is on none or on some, by what has been taken.
-	none, some := stage(), stage()
-	sc.places[placeKey{n.Activity, "choosing"}] = none
-	for i, f := range optional {
-		last := i == len(optional)-1
-		var skipped, taken move
-		nextNone, nextSome := none, some
-		if !last {
-			nextNone, nextSome = stage(), stage()
-			skipped, taken = giving(nextNone), giving(nextSome)
-		}
-		take(f, taking(none), taken)
-		take(f, taking(some), taken)
-		b.addOne(system.Tau, taking(some), taken)
-		if last && fallback != nil {
-			take(fallback, taking(none))
-		} else if !last || mayTakeNone {
-			b.addOne(system.Tau, taking(none), skipped)
-		}
-		none, some = nextNone, nextSome
-	}
-	return sc.places[placeKey{n.Activity, "choosing"}]
 }
 
 // upstream is the condition of an inclusive join (BPMN 2.0, "Inclusive Gateway"

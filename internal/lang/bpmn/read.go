@@ -36,7 +36,7 @@ type reader struct {
 	errs     source.List
 }
 
-func readDiagram(root *source.Element, chosen platform, finder *project.Finder) (*diagram, error) {
+func readDiagram(root *source.Element, in source.Input, finder *project.Finder) (*diagram, error) {
 	if root.Name != "definitions" || !strings.Contains(strings.ToUpper(root.Space), "BPMN") {
 		return nil, root.Errorf(codeInvalid, "this is not a BPMN 2.0 file: expected <definitions> in the namespace http://www.omg.org/spec/BPMN/20100524/MODEL")
 	}
@@ -44,7 +44,7 @@ func readDiagram(root *source.Element, chosen platform, finder *project.Finder) 
 		diagram: &diagram{signalled: map[string]bool{}, steps: map[system.Step]system.StepID{}, gaps: map[string]bool{}, pools: map[*system.Activity]string{}},
 		root:    root, written: map[string]*source.Element{}, elements: map[*node]*source.Element{}, byID: map[string]*node{},
 	}
-	r.platform, r.finder = cmp.Or(chosen, platformOf(root)), finder
+	r.platform, r.finder = cmp.Or(platform(in.Platform), platformOf(root)), finder
 	r.info = system.Info{File: root.File.Path, Language: system.BPMN, Steps: []system.Step{{}}}
 	for e := range root.Descendants() {
 		if id := e.Attr("id"); id != "" && e.Space == root.Space {
@@ -55,6 +55,7 @@ func readDiagram(root *source.Element, chosen platform, finder *project.Finder) 
 	r.readPools(top)
 	if len(r.errs) == 0 {
 		r.connect(top)
+		r.readData(in)
 	}
 	r.name(top)
 	return r.diagram, r.errs.Err()

@@ -57,7 +57,7 @@ func (b *builder) slots(of *node, parent *scope, within *region, concurrent bool
 			places: make(map[placeKey]placeID, len(of.members)), held: make(map[*node][]placeID, len(of.members)), deciding: map[placeID]bool{},
 		}
 		sc.guards = b.listen(sc.inner, handlerStarts(of))
-		sc.opening = join(reading(taken...), shunning(sc.busy), giving(sc.busy), sc.guards.arming)
+		sc.opening = join(reading(taken...), shunning(sc.busy), giving(sc.busy), sc.guards.arming, b.opened(sc))
 		slots, taken = append(slots, sc), append(taken, sc.busy)
 	}
 	return slots, join(taking(taken...), giving(taken...), move{Ghost: true})
@@ -186,11 +186,12 @@ func (b *builder) fill(sc *scope) {
 func (b *builder) node(sc *scope, n *node) {
 	switch {
 	case n.isActivity():
+		b.skip(sc, n)
 		b.activity(sc, n)
 	case n.kind < start:
 		b.gateway(sc, n)
 	case n.kind == throw || n.kind == end:
-		b.throwEvent(sc, n)
+		b.throwEvents(sc, n)
 	case n.kind != boundary:
 		b.catchEvent(sc, n)
 	}

@@ -142,7 +142,7 @@ func (b *builder) loopingTask(r *run, entries []move) {
 	if r.waits() {
 		start = b.onDemand(r.otherEnd())
 	}
-	exits, overlap := b.remember(r.node), r.asks() || start != system.Tau
+	exits, overlap := combine(b.remember(r.node), []move{b.writing(r.sc, r.node)}), r.asks() || start != system.Tau
 	if b.failureOf(r) == nil && !overlap {
 		b.add(effect, combine(entries, exits), b.sending(r.node))
 		return
@@ -166,7 +166,7 @@ func (b *builder) loopingTask(r *run, entries []move) {
 	}
 	b.add(end, exits, taking(working))
 	if r.loop.concurrent && r.loop.abandons {
-		b.add(end, exits, taking(working), move{Reset: []placeID{working}})
+		b.add(end, exits, taking(working), move{Reset: []placeID{working}}, b.testing(r.sc, r.node, r.data.completion, true, false))
 	}
 }
 
