@@ -34,6 +34,8 @@ type Query struct {
 	// Given, unless empty, is a condition on the values received. It has data
 	// followed whatever the precision.
 	Given string
+	// Timed asks for states that are [Clocked], with the start and the end of a call apart.
+	Timed bool
 	// Bounds limit what would otherwise be unbounded.
 	Bounds Bounds
 }

@@ -26,7 +26,7 @@ type monitor struct {
 	// uses is indexed by a symbol's distance from first, and ends by outcome.
 	uses    [][]use
 	first   symbol
-	ends    [system.Endless][]use
+	ends    [system.Endless + 1][]use
 	scratch []system.StepID
 }
 

@@ -23,7 +23,7 @@ type Pass struct {
 // Run gives a check its pass. aspect is what [Pass.Inspect] and [Pass.Survey] see of
 // states. The findings are in the order of their activities.
 func Run(ctx context.Context, model system.Model, aspect system.Aspect, cfg Config, check func(*Pass) error) (*Result, error) {
-	q := ask(ctx, model, cfg)
+	q := ask(ctx, system.OneAtATime(model), cfg)
 	r, err := q.answer(check(&Pass{q.info, q, aspect}))
 	if err != nil {
 		return nil, err
