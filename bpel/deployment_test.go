@@ -130,3 +130,36 @@ func TestODEAndIBMRecoveries(t *testing.T) {
 		})
 	}
 }
+
+func TestSubprocessHasTheRetriesOfItsOwnWire(t *testing.T) {
+	const spaces = `xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable" xmlns:x="http://schemas.oracle.com/bpel/extension"`
+	m := deployed(t, map[string]string{
+		"p.bpel": `<process name="P" ` + spaces + `><extensionActivity><x:call target="S"/></extensionActivity></process>`,
+		"s.sbpel": `<x:subProcess name="S" ` + spaces + `><partnerLinks><partnerLink name="db"/></partnerLinks>
+			<invoke name="Store" partnerLink="db" operation="insert"/></x:subProcess>`,
+		"composite.xml": `<composite><component name="P"><implementation.bpel src="p.bpel"/></component>
+			<component name="S"><implementation.sbpel src="s.sbpel"/></component>
+			<reference name="table"><property name="jca.retry.count">1</property></reference>
+			<wire><source.uri>S/db</source.uri><target.uri>table</target.uri></wire></composite>`,
+	})
+	expectVerdicts(t, m, "Store Exists at most 2 times; !Store Exists at most 1 times")
+}
+
+func TestWSDLIsFoundOrBlamed(t *testing.T) {
+	const composite = `<composite><import namespace="urn:t" location="http://bank.example/ws/Bank?wsdl"/>
+		<component name="P"><implementation.bpel src="p.bpel"/></component></composite>`
+	gaps := func(space string) []system.Gap {
+		return deployed(t, map[string]string{
+			"composite.xml": composite,
+			"p.bpel": `<process name="P" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable" xmlns:t="urn:t">
+				<partnerLinks><partnerLink name="bank"/></partnerLinks><invoke partnerLink="bank" portType="t:Bank" operation="pay"/></process>`,
+			"Bank.wsdl": `<definitions targetNamespace="` + space + `"><portType name="Bank"><operation name="pay"/></portType></definitions>`,
+		}).Info().Gaps
+	}
+	assert.Empty(t, gaps("urn:t"))
+	found := gaps("urn:another")
+	require.Len(t, found, 1)
+	assert.Equal(t, "composite.xml", filepath.Base(found[0].File))
+	assert.Contains(t, found[0].Message, "as Bank.wsdl, or give --map http://bank.example/ws/=FOLDER")
+	assert.True(t, found[0].Common)
+}

@@ -14,7 +14,11 @@ import (
 func (r *reader) oraclePolicies(rec *tree.Recovery, n *tree.Node, e *source.Element) {
 	link := attr(e, "partnerLink")
 	retry := r.packedLink(link).Retry()
-	for _, c := range r.components {
+	components := r.components
+	if e.File != r.root.File { // a subprocess has wires of its own
+		components = slices.Concat(components, r.finder.Components(e.File.Path))
+	}
+	for _, c := range components {
 		if own := c.Outward(link).Retry(); own.Count > retry.Count {
 			retry = own
 		}
@@ -23,7 +27,7 @@ func (r *reader) oraclePolicies(rec *tree.Recovery, n *tree.Node, e *source.Elem
 			r.missingPolicy(m)
 		}
 		for _, b := range bound {
-			b.Unsure = b.Unsure || len(r.components) > 1
+			b.Unsure = b.Unsure || len(components) > 1
 			r.addPolicy(rec, b, n, e)
 		}
 	}

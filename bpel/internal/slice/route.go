@@ -94,9 +94,10 @@ func (p Leg) toward(n *tree.Node) Leg {
 		leg.Goal = p.then
 	case n == p.catch:
 		leg.Goal = p.Goal
-		if p.Goal == Commit {
+		switch p.Goal {
+		case Commit:
 			leg.Goal, leg.Committed = Exit, true
-		} else if p.Goal == p.then {
+		case p.then:
 			leg.Goal = tree.Current
 		}
 	case n.Kind == tree.Branch, n.Kind == tree.OnMessage, n.Kind == tree.OnAlarm:
