@@ -141,8 +141,9 @@ func (c dynamic) beside(text string) []string {
 	}
 }
 
+// mention leaves out the results of functions: which of those foreseen values give is not known.
 func (c dynamic) mention(e *expr.Expr, text string) {
-	if _, isConstant := dynamicLiteral(e); !isConstant && c.term(e) != nil {
+	if (e.Kind == expr.Variable || e.Kind == expr.Path) && c.term(e) != nil {
 		c.term(e).mention(text)
 	}
 }
