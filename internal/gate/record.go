@@ -7,6 +7,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
@@ -15,7 +16,7 @@ type Describer func(f *engine.Finding, withRun bool) (string, *result.Run)
 
 // Record fills in a result from the engine's answer.
 func (g *Gate) Record(s *rules.Subject, r *result.Result, answer *engine.Result, describe Describer) {
-	r.Verdict, r.Limit, r.Assumes = answer.Verdict, answer.Limit, answer.Assumes
+	r.Verdict, r.Limit, r.Assumes, r.Longest = answer.Verdict, answer.Limit, answer.Assumes, answer.Longest
 	r.Vacuous, r.Bounded, r.States = answer.Vacuous, answer.Bounded, answer.States
 	var evidence []*engine.Finding
 	seen, keys := map[[3]string]bool{}, &baseline.Keys{Info: s.Model.Info()}
@@ -77,7 +78,7 @@ func (g *Gate) RecordCases(s *rules.Subject, r *result.Result, describe func(fin
 // newFinding places and identifies what the engine has found.
 func newFinding(s *rules.Subject, e *engine.Finding, severity result.Severity, keys *baseline.Keys) *result.Finding {
 	f := &result.Finding{
-		Location: s.Locate(e.At), Activity: e.At, Other: e.Other, Severity: severity,
+		Location: s.Locate(e.At), Activity: e.At, Other: e.Other, Severity: severity, MissedBy: e.MissedBy,
 		Identity: result.Identity{Within: s.File, Key: keys.Of(e.At), Part: e.Part, Mild: e.Mild},
 	}
 	if e.At != nil {
@@ -146,5 +147,8 @@ func (g *Gate) conclude(s *rules.Subject, r *result.Result) {
 		r.Message = "It holds of every run within the bounds of the model."
 	default:
 		r.Message = "It holds."
+	}
+	if r.Longest != nil {
+		r.Message += " The longest time possible is " + system.Spell(*r.Longest) + "."
 	}
 }

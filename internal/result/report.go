@@ -3,6 +3,8 @@
 package result
 
 import (
+	"time"
+
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -77,6 +79,8 @@ type Result struct {
 	Counterexample *Run
 	// Witness is a run that keeps the rule, if one was asked for and exists.
 	Witness *Run
+	// Longest is set if a deadline is kept on a model. It is the longest that an answer can take.
+	Longest *time.Duration
 	// Cases is set on an event log.
 	Cases *Cases
 
@@ -117,6 +121,8 @@ type Finding struct {
 	Counterexample *Run
 	// Suppression is nil unless a baseline or a waiver accepts the finding.
 	Suppression *Suppression
+	// MissedBy is how late the answer comes in the run of a missed deadline, or [system.Forever].
+	MissedBy time.Duration
 	// Cases counts those of a log that have the finding.
 	Cases int
 
@@ -195,6 +201,8 @@ type Step struct {
 	Waiting []string
 	// Values are the data values that are known from this step on.
 	Values []system.Value
+	// Clock is the time since the run began, if the rule has a deadline.
+	Clock *time.Duration
 	// Entry is set in a case of a log. Step is nil there if the log's model lacks the activity.
 	Entry *Entry
 }

@@ -51,3 +51,11 @@ func (s *Suppression) String() string {
 	}
 	return s.Reason
 }
+
+// Caption is Text with the time of the step, and who performs it, as far as these are known.
+func (s *Step) Caption() string {
+	if s.Clock != nil {
+		return s.Text + " (at " + system.Spell(*s.Clock) + ")"
+	}
+	return s.Text + s.Entry.String()
+}

@@ -8,9 +8,11 @@ package document
 import (
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
 // New returns the report as plain data.
@@ -31,6 +33,16 @@ func each[A, B any](list []A, convert func(A) B) []B {
 	return converted
 }
 
+func duration(d *time.Duration) (text string, seconds *float64) {
+	switch {
+	case d == nil:
+		return "", nil
+	case *d == system.Forever:
+		return "forever", nil
+	}
+	return system.Spell(*d), new(d.Seconds())
+}
+
 func newDiagnostic(d source.Diagnostic) Diagnostic {
 	return Diagnostic{filepath.ToSlash(d.File), d.Line, d.Column, d.Message, d.Code}
 }
@@ -46,13 +58,14 @@ func newProcess(p *result.Process) Process {
 }
 
 func newResult(r *result.Result) Result {
+	longest, seconds := duration(r.Longest)
 	return Result{
 		Rule: r.Rule, Description: r.Description, English: r.English, Severity: string(r.Severity), Verdict: string(r.Verdict),
 		Message: r.Message, Locations: each(r.Locations, newLocation), Findings: each(r.Findings, newFinding),
 		Suppressed: r.Suppressed, Vacuous: r.Vacuous, Bounded: r.Bounded, States: r.States, Faults: r.Faults.String(), Limit: r.Limit,
 		Assumes:        append([]string{}, r.Assumes...),
 		Counterexample: newRun(r.Counterexample, r.Locations[0]), Witness: newRun(r.Witness, r.Locations[0]),
-		CaseCounts: newCaseCounts(r.Cases),
+		Longest: longest, LongestSeconds: seconds, CaseCounts: newCaseCounts(r.Cases),
 	}
 }
 
@@ -61,6 +74,9 @@ func newFinding(f *result.Finding) Finding {
 	finding := Finding{File: at.File, Line: at.Line, Location: at, Message: f.Message, Severity: string(f.Severity), Fingerprint: f.Fingerprint, Cases: f.Cases}
 	if f.Activity != nil {
 		finding.Activity = f.Activity.Title()
+	}
+	if f.MissedBy != 0 {
+		finding.MissedBy, finding.MissedBySeconds = duration(&f.MissedBy)
 	}
 	if f.Suppression != nil {
 		finding.Suppressed, finding.Reason = true, f.Suppression.String()
@@ -89,6 +105,7 @@ func newRun(r *result.Run, at result.Location) *Run {
 				step.ID = a.Aliases[0]
 			}
 		}
+		step.Clock, step.ClockSeconds = duration(s.Clock)
 		if s.Entry != nil {
 			step.Time, step.Resource = timeText(s.Entry.Time), s.Entry.Resource
 		}

@@ -84,6 +84,9 @@ type Result struct {
 	Limit          string `json:"limit,omitempty"`
 	Counterexample *Run   `json:"counterexample,omitempty"`
 	Witness        *Run   `json:"witness,omitempty"`
+	// Longest is the longest that an answer can take where a deadline is kept, such as "1m30s".
+	Longest        string   `json:"longest,omitempty"`
+	LongestSeconds *float64 `json:"longest_seconds,omitempty"`
 	// CaseCounts is nil unless the file is an event log.
 	*CaseCounts
 }
@@ -106,6 +109,9 @@ type Finding struct {
 	Suppressed  bool     `json:"suppressed"`
 	// Reason says why it is suppressed.
 	Reason string `json:"reason,omitempty"`
+	// MissedBy is how late the answer comes in the run of a missed deadline. It is "forever", without seconds, if there is no bound.
+	MissedBy        string   `json:"missed_by,omitempty"`
+	MissedBySeconds *float64 `json:"missed_by_seconds,omitempty"`
 	// Cases counts those of a log that have the finding.
 	Cases int `json:"cases,omitempty"`
 }
@@ -137,6 +143,9 @@ type Step struct {
 	Remark   string  `json:"remark,omitempty"`
 	Decisive bool    `json:"decisive,omitempty"`
 	Values   []Value `json:"values,omitempty"`
+	// Clock is the time since the run began, if the rule has a deadline.
+	Clock        string   `json:"clock,omitempty"`
+	ClockSeconds *float64 `json:"clock_seconds,omitempty"`
 	// Time, in RFC 3339, and Resource are those of an event in a log.
 	Time     string `json:"time,omitempty"`
 	Resource string `json:"resource,omitempty"`

@@ -43,7 +43,7 @@ func place(l result.Location) string {
 
 // stepLine says in one line what happens.
 func stepLine(s *result.Step) string {
-	text := s.Text + s.Entry.String()
+	text := s.Caption()
 	if actor := s.Actor(); actor != "" {
 		text = actor + ": " + text
 	}

@@ -106,7 +106,7 @@ func succeedsAtOnce(run *result.Run, i int) bool {
 	}
 	call, next := &run.Steps[i], &run.Steps[i+1]
 	return next.Step != nil && next.Step.Kind == system.Response && call.Step.Kind == system.Invoke && next.Activity == call.Activity &&
-		len(next.Matches) == 0 && next.Remark == "" && len(next.Values) == 0
+		len(next.Matches) == 0 && next.Remark == "" && len(next.Values) == 0 && clock(next) == clock(call)
 }
 
 // stepRows returns a heading and a row for each chosen step. Where the run
@@ -122,6 +122,10 @@ func stepRows(run *result.Run, chosen []int) [][]string {
 		}
 	}
 	rows := [][]string{{"step", "line", "activity", "what happens"}}
+	timed := slices.ContainsFunc(run.Steps, func(s result.Step) bool { return s.Clock != nil })
+	if timed {
+		rows[0] = slices.Insert(rows[0], 3, "time")
+	}
 	for _, i := range chosen {
 		s := &run.Steps[i]
 		line, actor := "", printable.Short(s.Actor(), 36)
@@ -137,9 +141,20 @@ func stepRows(run *result.Run, chosen []int) [][]string {
 		if succeedsAtOnce(run, i) {
 			number, text = number+"-"+strconv.Itoa(i+2), text+", which succeeds"
 		}
-		rows = append(rows, []string{number, line, actor, text})
+		row := []string{number, line, actor, text}
+		if timed {
+			row = slices.Insert(row, 3, clock(s))
+		}
+		rows = append(rows, row)
 	}
 	return rows
+}
+
+func clock(s *result.Step) string {
+	if s.Clock == nil {
+		return ""
+	}
+	return system.Spell(*s.Clock)
 }
 
 // remarks writes what a step means for the rule, and the values that it brings.

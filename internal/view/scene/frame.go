@@ -54,7 +54,7 @@ type Frame struct {
 
 // Preview places and labels a step, and lights nothing.
 func Preview(step *result.Step) Frame {
-	f := Frame{At: -1, Focus: -1, Actor: step.Actor(), Text: step.Text + step.Entry.String(), Matches: step.Matches, Remark: step.Remark}
+	f := Frame{At: -1, Focus: -1, Actor: step.Actor(), Text: step.Caption(), Matches: step.Matches, Remark: step.Remark}
 	for _, v := range step.Values {
 		f.Values = append(f.Values, [2]string{v.Name, v.Value})
 	}
