@@ -72,6 +72,10 @@ func (r *reader) correlate(m *tree.Message, e *source.Element) {
 	for _, c := range listed(e, "correlations", "correlation") {
 		set := cmp.Or(r.correlations[attr(c, "set")], &correlationSet{id: attr(c, "set"), scope: r.process.Root})
 		ids = append(ids, set.id)
+		m.Sets = append(m.Sets, tree.Correlation{
+			Name: attr(c, "set"), Scope: set.scope, Initiates: yes(c, "initiate") || yes(c, "initiation"),
+			Joins: attr(c, "initiate") == "join" || attr(c, "initiate") == "rendezvous",
+		})
 		if set.depth > depth {
 			m.CorrelationScope, depth = set.scope, set.depth
 		}

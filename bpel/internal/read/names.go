@@ -120,7 +120,7 @@ func (r *reader) newVariable(e *source.Element, name, messageAttr, elementAttr s
 		Message: wsdl.QName(e, messageAttr), Element: wsdl.QName(e, elementAttr), Type: wsdl.QName(e, "type"),
 	}
 	if m := r.library.Message(v.Message); m != nil {
-		v.Parts, v.PartTypes = m.Parts, m.PartTypes
+		v.Parts, v.PartTypes, v.IsEmpty = m.Parts, m.PartTypes, r.library.Emptiness(v.Message)
 	}
 	return v
 }

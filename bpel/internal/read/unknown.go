@@ -205,6 +205,7 @@ func (r *reader) detached(n *tree.Node, inner map[*tree.Node]bool) *tree.Node {
 		return step
 	}
 	m := *n.Message
+	m.Sets = nil // the written activity answers for them
 	if inner[m.Partner.Scope] {
 		m.Partner = r.processWide(m.Partner)
 	}

@@ -10,6 +10,8 @@ type Variable struct {
 	// Parts are the parts of its message type, where known.
 	Parts     []string
 	PartTypes map[string]PartType
+	// IsEmpty, unless nil, reports whether its message type has no content.
+	IsEmpty func() bool
 	// Init is its initial value, or nil.
 	Init *Source
 	// Implicit marks a variable that has a value from the start of its scope:

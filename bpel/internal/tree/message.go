@@ -67,7 +67,9 @@ type Message struct {
 	Correlations string
 	// CorrelationScope is the innermost Scope that declares one of them, or nil.
 	CorrelationScope *Node
-	CreateInstance   bool
+	// Sets says how each of them is used.
+	Sets           []Correlation
+	CreateInstance bool
 	// TwoWay says that a request expects a reply.
 	TwoWay bool
 	// Declared says that the operation was found in a WSDL, with these Faults
@@ -75,4 +77,14 @@ type Message struct {
 	Declared bool
 	Faults   []Fault
 	Concepts []string
+}
+
+// A Correlation is one use of a correlation set.
+type Correlation struct {
+	// Name and Scope, which declares it, identify the set.
+	Name  string
+	Scope *Node
+	// Initiates says that the message gives the set its values, and Joins that it
+	// does so unless the set has some.
+	Initiates, Joins bool
 }
