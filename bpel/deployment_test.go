@@ -161,5 +161,4 @@ func TestWSDLIsFoundOrBlamed(t *testing.T) {
 	require.Len(t, found, 1)
 	assert.Equal(t, "composite.xml", filepath.Base(found[0].File))
 	assert.Contains(t, found[0].Message, "as Bank.wsdl, or give --map http://bank.example/ws/=FOLDER")
-	assert.True(t, found[0].Common)
 }

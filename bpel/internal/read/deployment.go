@@ -98,7 +98,7 @@ func (r *reader) readDeployment(d *project.Deployment) {
 // absent records that a descriptor names a file which would add steps, and is not there.
 func (r *reader) absent(at project.Place, file, key, format string, args ...any) {
 	if r.first(key) {
-		gap := system.Gap{File: at.File, Line: at.Line, Key: key, Message: fmt.Sprintf(format, args...), Missing: file, Common: true}
+		gap := system.Gap{File: at.File, Line: at.Line, Key: key, Message: fmt.Sprintf(format, args...), Missing: file}
 		r.process.Gaps = append(r.process.Gaps, gap)
 	}
 }

@@ -42,7 +42,7 @@ func (r *reader) imports(root *source.Element) {
 // process that needs it.
 func (r *reader) lacks(i wsdl.Import, key string) {
 	r.said[missingSpace+i.Namespace] = true
-	gap := system.Gap{File: i.File, Line: i.Line, Key: key, Common: true}
+	gap := system.Gap{File: i.File, Line: i.Line, Key: key}
 	gap.Message = fmt.Sprintf("the WSDL %q was not found, so the faults that it declares are not known; %s", i.Location, howToSupply(i.Location))
 	if !errors.Is(i.Err, fs.ErrNotExist) {
 		gap.Message = fmt.Sprintf("the WSDL %q cannot be read: %s", i.Location, source.Diagnostics(i.Location, i.Err)[0].Message)
