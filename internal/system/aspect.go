@@ -27,4 +27,6 @@ const (
 	UncaughtFaults         // a fault is raised that nothing around it catches
 	UntimedWaits           // a wait for a message starts, which no alarm ends
 	NoWayOut               // a token finds no flow to take; the step is Injected if that needs an unforeseen value
+	LostMessages           // a message arrives while its receiver does not wait, and is not kept
+	DelegatedFaults        // a fault ends the process, and each process that calls it catches that
 )
