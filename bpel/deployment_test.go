@@ -131,6 +131,14 @@ func TestODEAndIBMRecoveries(t *testing.T) {
 	}
 }
 
+func TestDeployXMLSetsFailureHandling(t *testing.T) {
+	files := map[string]string{"p.bpel": fmt.Sprintf(shop, "", ""), "deploy.xml": `<deploy><process name="Shop"><invoke partnerLink="bank">
+		<failureHandling><retryFor>1</retryFor></failureHandling></invoke></process></deploy>`}
+	expectVerdicts(t, deployed(t, files), "!Pay Exists at most 1 times; Log Exists at most 1 times")
+	files["deploy.xml"] = "<deploy>"
+	assert.Equal(t, engine.Undecided, modeltest.Verdict(t, deployed(t, files), "Pay Exists at most 1 times", engine.Config{}))
+}
+
 func TestSubprocessHasTheRetriesOfItsOwnWire(t *testing.T) {
 	const spaces = `xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable" xmlns:x="http://schemas.oracle.com/bpel/extension"`
 	m := deployed(t, map[string]string{

@@ -33,7 +33,8 @@ func (r *reader) findDeployment() {
 	if s := r.finder.Suitcase(path); s != nil {
 		r.readSuitcase(s)
 	}
-	if d := r.finder.Deployment(path); d != nil {
+	// In an Oracle project, a deploy.xml is a build script.
+	if d := r.finder.Deployment(path); d != nil && len(r.components) == 0 {
 		r.readDeployment(d)
 	}
 	for e := range r.root.Descendants() {
@@ -85,6 +86,7 @@ func (r *reader) packedLink(name string) project.PackedLink {
 }
 
 func (r *reader) readDeployment(d *project.Deployment) {
+	r.unreadable(d.File, d.Err, "the retries that it sets")
 	r.failures = map[string]*project.FailureHandling{}
 	for _, p := range d.Processes {
 		for _, call := range p.Invokes {
