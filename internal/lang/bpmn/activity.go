@@ -2,6 +2,7 @@ package bpmn
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/lang/tokens"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -16,6 +17,8 @@ type run struct {
 	guards  *listeners
 	// active, unless nil, is the region whose work keeps boundary events possible.
 	active *region
+	// escapes has a place for each error that leaves the process which it calls.
+	escapes map[trigger]placeID
 }
 
 // activity translates an activity. A token that finds no room for its instance
@@ -44,8 +47,12 @@ func (b *builder) activity(sc *scope, n *node) {
 func (b *builder) instance(r *run, entries []move) {
 	done, exits := r.leave(), []move{{}}
 	switch {
-	case b.unfolds(r):
-		b.subProcessBody(r, entries)
+	case r.leadsOut() || r.node.body != nil:
+		if b.unfolds(r, entries) {
+			b.subProcessBody(r, entries)
+		} else {
+			b.call(r, entries)
+		}
 		exits = b.receiving(r.node)
 		b.awaitMessage(r.node, r.running)
 	case r.loop != nil:
@@ -62,20 +69,17 @@ func (b *builder) instance(r *run, entries []move) {
 	}
 }
 
-// unfolds reports whether an activity's body is translated. Recursion is followed
-// as deep as the bound on instances allows, and then the call is a task.
-func (b *builder) unfolds(r *run) bool {
-	depth := 0
-	for _, n := range b.entered {
-		if n == r.node.body {
-			depth++
-		}
+// unfolds reports whether the body that an activity has in its own file is translated.
+// Past the bound on recursion, a call is summarised.
+func (b *builder) unfolds(r *run, entries []move) bool {
+	if r.node.body == nil {
+		return false
 	}
-	if depth == 0 || depth <= b.bounds.Instances && len(b.entered) < maxNesting/2 && b.size() < maxSize/10 {
-		return r.node.body != nil
+	if !slices.Contains(b.entered, r.node.body) || b.hasRoomFor(r.node.body) {
+		return true
 	}
 	b.gap(r.Activity, "call", "calls a process from within itself, and beyond the bound on instances is treated as a task")
-	b.addOne(system.Tau, reading(r.running), move{Ghost: true})
+	b.add(system.Tau, entries, move{Ghost: true})
 	return false
 }
 
@@ -125,7 +129,7 @@ func (b *builder) subProcessBody(r *run, entries []move) {
 	}
 	for _, sc := range slots {
 		sc.host = r
-		beginnings := b.beginnings(sc)
+		beginnings := b.adHoc(sc, b.beginnings(sc))
 		if r.loop == nil {
 			b.add(enter, combine(entries, beginnings), sc.opening, b.sending(r.node))
 		} else {
@@ -142,6 +146,24 @@ func (b *builder) subProcessBody(r *run, entries []move) {
 		b.add(system.Tau, ends).completing(sc.inner)
 		b.abandon(r, sc, ends)
 	}
+}
+
+// adHoc lets a round of an ad-hoc sub-process start further activities, once each, so that
+// their tokens can meet at a join. It returns the beginnings of a round.
+func (b *builder) adHoc(sc *scope, beginnings []move) []move {
+	isJoin := func(n *node) bool { return n.takes > 1 || len(n.in) > 1 && (n.kind == parallel || n.kind == inclusive) }
+	if sc.of.Tag != "adHocSubProcess" || !slices.ContainsFunc(sc.of.members, isJoin) || len(unconnected(sc.of)) == 0 {
+		return beginnings
+	}
+	beginnings = nil
+	for _, n := range unconnected(sc.of) {
+		used := b.memoryPlace(sc.inner, n.Activity)
+		begin := giving(b.entry(sc, n), used)
+		b.addOne(system.Tau, reading(sc.busy), shunning(used), begin)
+		b.addOne(system.Tau, reading(used), move{Ghost: true})
+		beginnings = append(beginnings, begin)
+	}
+	return beginnings
 }
 
 // abandon lets an instance that completes meet the completion condition, which

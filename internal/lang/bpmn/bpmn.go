@@ -43,23 +43,57 @@ func Parse(path string, data []byte) (system.Model, error) {
 	return parse(source.Input{Path: path}, data, nil)
 }
 
+var withoutLayout = source.XMLOptions{Skip: []string{"BPMNDiagram", "incoming"}}
+
 func parse(in source.Input, data []byte, finder *project.Finder) (system.Model, error) {
-	root, err := source.ParseXML(in.Path, data, source.XMLOptions{Skip: []string{"BPMNDiagram", "incoming"}})
+	root, err := source.ParseXML(in.Path, data, withoutLayout)
 	if err != nil {
 		return nil, err
 	}
-	d, err := readDiagram(root, in, finder)
+	r := newReader(in, finder)
+	if err := r.readFile(root); err != nil {
+		return nil, err
+	}
+	r.info.Place, r.text = r.placer(data), data
+	m, err := r.finish()
 	if err != nil {
 		return nil, err
 	}
-	d.info.Place = d.placer(data)
-	m := &model{diagram: d}
-	m.net, err = translate(d, system.Query{Precision: system.Exact})
+	return m, nil
+}
+
+// finish gives the model of what has been read, with its callees.
+func (r *reader) finish() (*model, error) {
+	r.linkCalls()
+	m, err := r.compile()
+	if err != nil {
+		return nil, err
+	}
+	r.adoptCallees()
+	return m, nil
+}
+
+// compile numbers the steps of a diagram, by translating it.
+func (d *diagram) compile() (*model, error) {
+	d.callees = slices.DeleteFunc(calledFrom(d.processes), func(p *node) bool { return p.home == d })
+	for _, p := range d.callees {
+		d.compensates = d.compensates || p.home.throwsCompensation()
+		for _, n := range p.home.nodes {
+			for _, t := range n.triggers {
+				d.shared[t.code] = d.shared[t.code] || t.kind == "signal" && n.throws("signal")
+			}
+		}
+	}
+	net, err := translate(d, system.Query{Precision: system.Exact})
 	if err != nil {
 		return nil, err
 	}
 	d.seal()
-	return m, nil
+	return &model{d, net}, nil
+}
+
+func (d *diagram) throwsCompensation() bool {
+	return slices.ContainsFunc(d.nodes, func(n *node) bool { return n.throws("compensate") || n.throws("cancel") })
 }
 
 type model struct {
@@ -74,10 +108,12 @@ func (m *model) System(_ context.Context, opts system.Query) (system.System, err
 	if err := opts.Check(&m.info, true); err != nil {
 		return nil, err
 	}
-	onDemand := slices.ContainsFunc(opts.Watch, func(s system.StepID) bool { return m.info.Steps[s].OnDemand })
+	onDemand := slices.ContainsFunc(opts.Watch, func(s system.StepID) bool {
+		return m.info.Steps[s].OnDemand || m.info.Steps[s].Shows == system.LostMessages
+	})
 	fails := opts.Faults > system.ExpectedFaults && slices.ContainsFunc(m.info.Steps, func(s system.Step) bool { return s.Kind == system.Fault })
 	sameData := opts.Given == "" && (opts.FollowsData() || !m.isSteered())
-	if sameData && !onDemand && !fails && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {
+	if sameData && !m.needsHangs(opts) && !onDemand && !fails && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {
 		return m.net.System(opts), nil
 	}
 	net, err := translate(m.diagram, opts)
@@ -85,4 +121,11 @@ func (m *model) System(_ context.Context, opts system.Query) (system.System, err
 		return nil, err
 	}
 	return net.System(opts), nil
+}
+
+// needsHangs reports whether a query has to be shown the runs in which a callee never ends, or a message
+// is lost. Each has a check of its own, so the checks of states do not report them again.
+func (d *diagram) needsHangs(q system.Query) bool {
+	return d.sealed && d.asCallee == nil && q.Aspect == system.NoAspect && !q.Unordered &&
+		(slices.Contains(d.info.Marks, system.LostMessages) || slices.ContainsFunc(d.nodes, (*node).leadsOut))
 }

@@ -108,7 +108,7 @@ func TestBoundsAreReported(t *testing.T) {
 
 func TestGaps(t *testing.T) {
 	for text, want := range map[string]string{
-		"s=start > c=call.Other":            "not in this file",
+		"s=start > c=call.Other":            "not in the repository",
 		"s=start > x=xor > c=call.P0 x > A": "from within itself",
 		"s=start > g=complexGateway":        "inclusive gateway",
 		"s=start > t=throw.link:L":          "links to no event",

@@ -1,6 +1,7 @@
 package bpmn
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/lang/tokens"
@@ -22,6 +23,12 @@ type builder struct {
 	bounds  system.Bounds
 	faults  system.Faults
 	watched map[system.StepID]bool
+	// watchedCallees are the processes in other files with a watched step, and inside keeps the answers of looksInside.
+	watchedCallees, inside map[*node]bool
+	// showsHangs is the answer of needsHangs, and precise says that the question follows data.
+	showsHangs, precise bool
+	// scopes lists those of each process and sub-process.
+	scopes map[*node][]*scope
 	// global holds the places that outlive every instance.
 	global   map[placeKey]placeID
 	listens  map[string][]tokens.Relay
@@ -55,11 +62,16 @@ func translate(d *diagram, opts system.Query) (*tokens.Net, error) {
 		diagram: d, net: &tokens.Net{Meaning: j}, meaning: j, bounds: opts.Bounds.OrDefault(), faults: opts.Faults, watched: map[system.StepID]bool{},
 		global: map[placeKey]placeID{}, listens: map[string][]tokens.Relay{},
 	}
-	b.data = newDataflow(d, opts)
+	b.watchedCallees, b.inside, b.scopes = map[*node]bool{}, map[*node]bool{}, map[*node][]*scope{}
+	b.showsHangs, b.precise = d.needsHangs(opts), opts.FollowsData()
 	b.bounds.Instances, b.bounds.Compensations = max(b.bounds.Instances, 1), max(b.bounds.Compensations, 1)
 	for _, s := range opts.Watch {
 		b.watched[s] = true
+		if p := d.stepOwners[s]; p != nil {
+			b.watchedCallees[p] = true
+		}
 	}
+	b.data = newDataflow(&diagram{processes: slices.Concat(d.processes, slices.DeleteFunc(slices.Clone(d.callees), func(p *node) bool { return !b.looksInside(p) }))}, opts)
 	for _, p := range d.processes {
 		if p.pooled || !p.called {
 			b.pool(p)
@@ -68,6 +80,8 @@ func translate(d *diagram, opts system.Query) (*tokens.Net, error) {
 	if b.err != nil {
 		return nil, b.err
 	}
+	b.loseMessages()
+	b.competeForMessages()
 	for _, finish := range b.deferred {
 		finish()
 	}
@@ -94,7 +108,7 @@ func (b *builder) leave() { b.entered = b.entered[:len(b.entered)-1] }
 func (b *builder) later(f func()) { b.deferred = append(b.deferred, f) }
 
 func (b *builder) place(r *region, at *system.Activity) placeID {
-	p := b.net.AddPlace(tokens.Place{At: at})
+	p := b.net.AddPlace(tokens.Place{At: cmp.Or(b.adopted[at], at)})
 	b.meaning.roles = append(b.meaning.roles, role{})
 	for ; r != nil; r = r.parent {
 		r.all = append(r.all, p)
@@ -162,6 +176,15 @@ func giving(p ...placeID) move   { return move{Give: tokens.Arcs(p...)} }
 func reading(p ...placeID) move  { return move{Take: tokens.Arcs(p...), Give: tokens.Arcs(p...)} }
 func shunning(p ...placeID) move { return move{Below: tokens.Arcs(p...)} }
 func setting(p placeID) move     { return move{Reset: []placeID{p}, Give: tokens.Arcs(p)} }
+
+func below(p placeID, count int) move {
+	return move{Below: []tokens.Arc{{Place: p, Weight: int64(count)}}}
+}
+
+func atLeast(p placeID, count int) move {
+	arcs := []tokens.Arc{{Place: p, Weight: int64(count)}}
+	return move{Take: arcs, Give: arcs}
+}
 
 // join makes one move of several, of which at most one has a Guard or an Any.
 func join(parts ...move) (m move) {

@@ -23,15 +23,58 @@ func (b *builder) isExternal(n *node) bool {
 	if len(n.receives) > 0 && len(n.triggers) < 2 {
 		return n.open
 	}
-	return len(n.triggers) == 0 || slices.ContainsFunc(n.triggers, func(t trigger) bool {
-		return (t.kind != "message" || len(n.receives) == 0 || n.open) && (t.kind != "signal" || !b.signalled[t.code])
-	})
+	if n.needsAll {
+		return !slices.ContainsFunc(n.triggers, func(t trigger) bool { return !b.comesFromOutside(n, t) })
+	}
+	return len(n.triggers) == 0 || slices.ContainsFunc(n.triggers, func(t trigger) bool { return b.comesFromOutside(n, t) })
+}
+
+func (b *builder) comesFromOutside(n *node, t trigger) bool {
+	return (t.kind != "message" || len(n.receives) == 0 || n.open) && (t.kind != "signal" || !b.signalled[t.code] || b.shared[t.code])
+}
+
+// catchAll translates an intermediate event that needs all its triggers. It needs as
+// many messages as it has definitions of one, by any of its flows.
+func (b *builder) catchAll(sc *scope, n *node, inputs []placeID, arrivals []move) {
+	var needed move
+	messages := 0
+	for _, t := range n.triggers {
+		switch {
+		case t.kind == "message" && len(n.receives) > 0:
+			messages++
+		case !b.comesFromOutside(n, t):
+			heard := b.memoryPlace(sc.inner, n.Activity)
+			needed = join(needed, taking(heard), move{Reset: []placeID{heard}})
+			for _, p := range inputs {
+				b.listens[t.code] = append(b.listens[t.code], tokens.Relay{From: p, To: heard})
+				b.meaning.blocks(p, n, "all its triggers")
+			}
+		}
+	}
+	if messages > 0 {
+		got := b.memoryPlace(sc.inner, n.Activity)
+		b.add(system.Tau, b.receiving(n), move{Any: inputs}, below(got, messages), giving(got))
+		needed = join(needed, move{Take: atLeast(got, messages).Take})
+		b.awaitMessage(n, inputs...)
+	}
+	b.add(b.step(n.wholeStep()), arrivals, needed, b.departure(sc, n))
+}
+
+// stayUnfired lets a start or boundary event that needs all its triggers take one without firing.
+func (b *builder) stayUnfired(n *node, triggers []move) {
+	if n.needsAll {
+		b.add(system.Tau, triggers)
+	}
 }
 
 // catchEvent translates an intermediate event, or a start event that a token reaches.
 func (b *builder) catchEvent(sc *scope, n *node) {
 	inputs, arrivals := b.inputs(sc, n), b.arrivals(sc, n)
 	if len(inputs) == 0 {
+		return
+	}
+	if n.needsAll && n.kind == catch {
+		b.catchAll(sc, n, inputs, arrivals)
 		return
 	}
 	var ways []move
@@ -80,6 +123,7 @@ func (b *builder) listen(r *region, events []*node) *listeners {
 			b.listens[signal] = append(b.listens[signal], tokens.Relay{From: l.armed, To: l.caught})
 			l.raised = true
 		}
+		b.stayUnfired(n, append(b.messages(l), taking(l.caught)))
 		ls.all, ls.arming.Give = append(ls.all, l), append(ls.arming.Give, tokens.Arc{Place: l.armed, Weight: 1})
 	}
 	return ls
@@ -147,6 +191,7 @@ func (b *builder) failure(at *node, l *listener, injected bool) system.StepID {
 
 func (b *builder) boundaryEvent(r *run, n *node) {
 	l, fired := r.guards.of(n), b.step(n.wholeStep())
+	r.sc.armed[n] = append(r.sc.armed[n], l.armed)
 	prompted, thrown, effect := fired, fired, b.departure(r.sc, n)
 	if n.has("error") {
 		b.addOne(fired, taking(b.entry(r.sc, n)), effect)

@@ -79,7 +79,7 @@ func undoable(nodes []*node) (all []undo) {
 
 // compensation returns the moves that begin and finish the compensation which
 // an event asks for: of one activity, or of all in its scope. The handlers run
-// one at a time.
+// one at a time, or else all at once.
 func (b *builder) compensation(sc *scope, event, target *node) (begin, finish move) {
 	nodes := event.parent.members
 	if target != nil {
@@ -94,8 +94,12 @@ func (b *builder) compensation(sc *scope, event, target *node) (begin, finish mo
 			continue
 		}
 		b.addOne(system.Tau, reading(turn, b.uncounted(u.node)), move{Ghost: true})
-		b.runHandler(sc, event, u.handler, combine(b.undoing(u), []move{taking(turn)}), turn)
-		finish = join(finish, shunning(b.completed(u.node)))
+		before, after := taking(turn), giving(turn)
+		if b.platform.compensatesAtOnce() {
+			u.after, before, after = nil, reading(turn), move{}
+		}
+		busy := b.runHandler(sc, event, u, combine(b.undoing(u), []move{before}), after)
+		finish = join(finish, shunning(append(busy, b.completed(u.node))...))
 	}
 	return begin, finish
 }
@@ -109,24 +113,41 @@ func (b *builder) undoing(u undo) []move {
 		inOrder = join(inOrder, shunning(b.completed(first)))
 	}
 	ways := []move{inOrder, reading(b.uncounted(u.node))}
+	if b.platform == camunda8 && u.loop != nil { // one handler stands for all instances
+		ways = append(ways, join(inOrder, move{Reset: []placeID{completed}}))
+	}
 	if len(u.after) > 0 && mayRepeat(u.parent) {
 		ways = append(ways, join(taking(completed), reading(completed), counted))
 	}
 	return ways
 }
 
-// runHandler translates a compensation handler, which gives the turn back when it is done.
-func (b *builder) runHandler(parent *scope, event, handler *node, ready []move, turn placeID) {
+// runHandler translates the compensation handler of an activity, which has the effect
+// after when it is done. It returns the places that are marked while it runs.
+func (b *builder) runHandler(parent *scope, event *node, u undo, ready []move, after move) (busy []placeID) {
+	handler := u.handler
 	if !b.enter(handler) {
-		return
+		return nil
 	}
 	defer b.leave()
 	holder := handler
 	if !handler.byEvent {
 		holder = &node{Activity: handler.Activity}
 	}
-	slots, _ := b.slots(holder, parent, parent.inner, false)
-	sc, done := slots[0], system.Tau
+	concurrent := b.platform.compensatesAtOnce() && mayRepeat(u.node)
+	slots, full := b.slots(holder, parent, parent.inner, concurrent)
+	if concurrent {
+		b.add(system.Tau, ready, full)
+	}
+	for _, sc := range slots {
+		b.handlerInstance(sc, event, handler, ready, after)
+		busy = append(busy, sc.busy)
+	}
+	return busy
+}
+
+func (b *builder) handlerInstance(sc *scope, event, handler *node, ready []move, after move) {
+	parent, done := sc.parent, system.Tau
 	parent.held[event] = append(parent.held[event], sc.busy)
 	if handler.byEvent {
 		b.add(b.step(system.Step{Kind: system.Enter, At: handler.Activity, Effect: true}), combine(b.beginnings(sc), ready), sc.opening)
@@ -141,7 +162,7 @@ func (b *builder) runHandler(parent *scope, event, handler *node, ready []move, 
 		}
 		b.activity(sc, &alone)
 	}
-	b.addOne(done, taking(sc.busy), giving(turn)).completing(sc.inner)
+	b.addOne(done, taking(sc.busy), after).completing(sc.inner)
 }
 
 // mayRepeat reports whether an activity lies in a loop.

@@ -16,6 +16,7 @@ func (r *reader) connect(top *system.Activity) {
 		if n.kind >= start {
 			r.readTriggers(r.elements[n], n)
 		}
+		r.readMessage(r.elements[n], n)
 	}
 	for _, n := range r.nodes {
 		if n.kind == process || n.kind == subProcess {
@@ -35,8 +36,8 @@ func (r *reader) connect(top *system.Activity) {
 		}
 	}
 	for _, n := range r.nodes {
-		if n.kind == task && n.Tag != "sendTask" && !n.receivesFirst() && len(n.receives) > 0 {
-			r.gap(n.Activity, "messages", "both sends and receives; it is taken to send first")
+		if n.kind == task && n.loop != nil && n.mayReceiveFirst() {
+			r.gap(n.Activity, "messages", "both sends and receives in a loop; it is taken to send first")
 		}
 	}
 }
@@ -132,12 +133,17 @@ func (r *reader) linked(from, to *node) bool {
 
 func (r *reader) resolveCall(n *node) {
 	e := r.elements[n]
-	id := r.ref(cmp.Or(e.Attr("calledElement"), e.Child("extensionElements").Child("calledElement").Attr("processId")))
+	id := strings.TrimSpace(cmp.Or(e.Attr("calledElement"), e.Child("extensionElements").Child("calledElement").Attr("processId")))
+	if !isExpression(id) {
+		id = r.ref(id)
+	}
 	switch target := r.byID[id]; {
 	case target != nil && target.kind == process && len(target.members) > 0:
 		n.body, target.called = target, target.called || outermost(n) != target
-	case r.written[id] == nil:
-		r.gap(n.Activity, "call", "calls a process that is not in this file, and is treated as a task")
+	case r.written[id] != nil && r.written[id].Name != "process":
+		n.isGlobalTask = true
+	default: // an empty process may stand in for one that is written elsewhere
+		n.calls, n.isGlobalTask = id, r.written[id] != nil
 	}
 }
 
@@ -156,9 +162,10 @@ func (r *reader) readMessageFlow(e *source.Element, top *system.Activity) {
 		return
 	}
 	r.draw(f, e, true)
-	canSend := f.from.isActivity() && !f.from.byEvent || f.from.kind == throw || f.from.kind == end
-	canReceive := f.to.isActivity() && !f.to.byEvent || f.to.kind == start || f.to.kind == catch || f.to.kind == boundary
+	canSend, canReceive := f.from.canSend(), f.to.canReceive()
 	switch {
+	case r.isCallee:
+		f.to.open = true
 	case canSend && canReceive:
 		f.from.sends, f.to.receives = append(f.from.sends, f), append(f.to.receives, f)
 	case !canSend && f.from.kind != process, !canReceive && f.to.kind != process:
@@ -182,6 +189,13 @@ func (r *reader) readAssociation(from, to *node) {
 	}
 }
 
+// readMessage reads which message an event or a task names.
+func (r *reader) readMessage(e *source.Element, n *node) {
+	message := r.written[r.ref(cmp.Or(e.Attr("messageRef"), e.Child("messageEventDefinition").Attr("messageRef")))]
+	n.message = tidy(message.Attr("name"))
+	n.correlation = message.Child("extensionElements").Child("subscription").Attr("correlationKey")
+}
+
 func (r *reader) readTriggers(event *source.Element, n *node) {
 	for _, e := range event.Children {
 		if e.Name == "eventDefinitionRef" {
@@ -194,8 +208,9 @@ func (r *reader) readTriggers(event *source.Element, n *node) {
 	if len(n.triggers) > 0 {
 		n.Label = n.triggers[0].kind
 	}
-	if len(n.triggers) > 1 && isSet(event, "parallelMultiple", false) {
-		r.gap(n.Activity, "triggers", "is taken to need one of its triggers, not all")
+	n.needsAll = len(n.triggers) > 1 && isSet(event, "parallelMultiple", false)
+	if n.needsAll && n.kind != catch && n.canReceive() {
+		r.gap(n.Activity, "triggers", "needs all its triggers, and is taken to fire or not on any of them")
 	}
 	n.interrupting = n.interrupting || n.has("error") || n.has("cancel")
 	if n.kind != throw && n.kind != end {
@@ -221,6 +236,11 @@ func (r *reader) readTrigger(e *source.Element, n *node) trigger {
 		t.detached = !isSet(e, "waitForCompletion", true)
 	case "signal":
 		t.code = cmp.Or(tidy(r.written[id].Attr("name")), id, n.Name)
+		// Engines pass a signal to all their instances.
+		r.shared[t.code] = r.platform != standard && (r.written[id] == nil || vendorAttr(r.written[id], "scope") != "processInstance")
+	case "terminate":
+		t.endsAll = r.platform == flowable && vendorAttr(e, "terminateAll") == "true"
+		t.endsRounds = r.platform == flowable && vendorAttr(e, "terminateMultiInstance") == "true"
 	case "error", "escalation":
 		t.code = cmp.Or(r.written[id].Attr(t.kind+"Code"), id)
 		t.name = cmp.Or(tidy(r.written[id].Attr("name")), t.code)

@@ -3,26 +3,45 @@ package bpmn
 import (
 	"fmt"
 	"slices"
+	"sync"
 
+	"github.com/bpelcheck/bpelcheck/internal/deploy/project"
+	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
 // A diagram is a file as it was written. Once sealed it does not change.
 type diagram struct {
+	in   source.Input
+	text []byte
+	// finder searches the repository. It is nil for a diagram that stands alone.
+	finder    *project.Finder
 	info      system.Info
 	platform  platform
 	processes []*node
 	nodes     []*node
-	// signalled has the signals that some event throws. The others come from outside.
-	signalled map[string]bool
+	// signalled has the signals that some event throws. The others come from outside,
+	// and those in shared can too.
+	signalled, shared map[string]bool
 	// compensates says that some event asks for compensation.
 	compensates bool
 	// pools gives the id under which a process is drawn.
 	pools map[*system.Activity]string
 
-	steps  map[system.Step]system.StepID
-	gaps   map[string]bool
-	sealed bool
+	// library is nil unless the diagram needs it. callees are the processes in it that can be called.
+	library *library
+	callees []*node
+	// adopted gives the diagram's copy of each of their activities, and stepOwners the process of each of their steps.
+	adopted    map[*system.Activity]*system.Activity
+	stepOwners map[system.StepID]*node
+	// asCallee compiles a diagram of the library, and hanging keeps what searches of it have found.
+	asCallee func() (*model, error)
+	hanging  sync.Map
+
+	// similar is like steps, for steps without their context.
+	steps, similar map[system.Step]system.StepID
+	gaps           map[string]bool
+	sealed         bool
 }
 
 type kind uint8
@@ -48,6 +67,7 @@ type node struct {
 	*system.Activity
 	kind   kind
 	parent *node
+	home   *diagram
 	// members are the nodes of a process or sub-process.
 	members []*node
 	in, out []*flow
@@ -57,9 +77,12 @@ type node struct {
 	receives, sends []*flow
 	open            bool
 
+	// message is the name of the message that it sends or waits for, and correlation its key.
+	message, correlation string
+
 	// triggers are what an event catches or throws.
-	triggers     []trigger
-	interrupting bool
+	triggers               []trigger
+	interrupting, needsAll bool
 	// host is the activity that a boundary event is attached to.
 	host       *node
 	boundaries []*node
@@ -68,16 +91,20 @@ type node struct {
 
 	// body is the node whose members run inside an activity, or nil.
 	body *node
-	loop *loop
+	// calls is the id that a call activity names, and callees are the processes in other files that it may run.
+	calls   string
+	callees []*node
+	loop    *loop
 	// takes and gives are how many tokens an activity needs, and puts on each flow.
 	takes, gives int64
 	// handler compensates the activity.
 	handler *node
 
-	byEvent, forCompensation, instantiates bool
+	byEvent, forCompensation, instantiates, isGlobalTask bool
 	// pooled and called say how a process is used.
-	pooled, called bool
-	data           nodeData
+	pooled, called, executable bool
+	summary                    summary
+	data                       nodeData
 }
 
 // A flow is a sequence flow or a message flow.
@@ -102,6 +129,10 @@ type trigger struct {
 	target *node
 	// detached says that the token goes on while the compensation runs.
 	detached bool
+	// guessed marks what is thrown by a process that an expression may or may not choose.
+	guessed bool
+	// endsAll says that a terminate event ends the outermost instance, and endsRounds all instances of an activity.
+	endsAll, endsRounds bool
 }
 
 // A loop says how often an activity's body runs.
@@ -114,6 +145,14 @@ type loop struct {
 
 func (n *node) isActivity() bool { return n.kind == task || n.kind == subProcess || n.kind == call }
 
+func (n *node) canSend() bool {
+	return n.isActivity() && !n.byEvent || n.kind == throw || n.kind == end
+}
+
+func (n *node) canReceive() bool {
+	return n.isActivity() && !n.byEvent || n.kind == start || n.kind == catch || n.kind == boundary
+}
+
 func (n *node) has(kind string) bool {
 	return slices.ContainsFunc(n.triggers, func(t trigger) bool { return t.kind == kind })
 }
@@ -125,7 +164,7 @@ func (n *node) listeners() []*node {
 
 // isAtomic reports whether an activity is a single step.
 func (n *node) isAtomic() bool {
-	return n.body == nil && n.loop == nil && len(n.listeners()) == 0 && (len(n.receives) == 0 || n.receivesFirst())
+	return n.body == nil && !n.leadsOut() && n.loop == nil && len(n.listeners()) == 0 && (len(n.receives) == 0 || n.receivesFirst())
 }
 
 // receivesFirst tells an activity that starts on a message from one that sends
@@ -182,9 +221,13 @@ func reach(from, stop *node, edges func(*node, func(*node))) []*node {
 // step numbers a step. Copies of a node share theirs.
 func (d *diagram) step(s system.Step) system.StepID {
 	id, known := d.steps[s]
-	if !known && !d.sealed {
+	switch {
+	case known:
+	case d.sealed:
+		id = d.similar[withoutContext(s)]
+	default:
 		id = system.StepID(len(d.info.Steps))
-		d.steps[s], d.info.Steps = id, append(d.info.Steps, s)
+		d.steps[s], d.similar[withoutContext(s)], d.info.Steps = id, id, append(d.info.Steps, s)
 	}
 	return id
 }
@@ -213,13 +256,20 @@ func (d *diagram) seal() {
 		}
 	}
 	d.info.Aspects = []system.Aspect{system.Waits, system.Ends, system.Leftovers, system.TokenCounts}
-	d.info.Abrupt = len(d.processes) == 1 && !slices.ContainsFunc(d.nodes, func(n *node) bool { return len(n.receives) > 0 }) && len(d.signalled) == 0
-	if slices.ContainsFunc(d.nodes, func(n *node) bool { return (n.kind == end || n.kind == throw) && n.has("error") }) ||
+	d.info.Abrupt = len(d.processes) == 1 && !slices.ContainsFunc(d.nodes, func(n *node) bool { return len(n.receives) > 0 }) && len(d.signalled) == 0 &&
+		(d.platform != camunda7 || !slices.ContainsFunc(d.nodes, func(n *node) bool { return n.throws("error") || n.leadsOut() }))
+	if slices.ContainsFunc(d.nodes, func(n *node) bool { return n.throws("error") }) ||
 		slices.ContainsFunc(d.info.Steps, func(s system.Step) bool { return s.Shows == system.UncaughtFaults }) {
 		d.info.Marks = []system.Mark{system.UncaughtFaults}
 	}
 	if d.isSteered() {
 		d.info.Marks = append(d.info.Marks, system.NoWayOut)
+	}
+	if !d.platform.buffers() && slices.ContainsFunc(d.nodes, func(n *node) bool { return len(n.receives) > 0 && outermost(n).executable }) {
+		d.info.Marks = append(d.info.Marks, system.LostMessages)
+	}
+	if d.platform != standard && slices.ContainsFunc(d.nodes, func(n *node) bool { return n.message != "" && n.kind != start && n.canReceive() }) {
+		d.info.Marks = append(d.info.Marks, system.CompetingReceives)
 	}
 	slices.SortStableFunc(d.info.Gaps, func(a, b system.Gap) int { return a.Line - b.Line })
 	d.sealed = true

@@ -23,7 +23,7 @@ const pageGap = 60
 // placer returns the function that reads the file again for its layout. Without
 // a layout that can be read, the diagram is drawn like one that has none.
 func (d *diagram) placer(data []byte) func() {
-	info, pools := &d.info, d.pools
+	info, pools, own := &d.info, d.pools, len(d.info.Activities)
 	return sync.OnceFunc(func() {
 		root, err := source.ParseXML(info.File, data, source.XMLOptions{})
 		if err != nil {
@@ -31,8 +31,9 @@ func (d *diagram) placer(data []byte) func() {
 		}
 		l := readLayout(root)
 		for _, a := range info.Activities {
-			id := cmp.Or(pools[a], a.Key)
-			a.Box, a.Caption = l.boxes[id], l.captions[id]
+			if id := cmp.Or(pools[a], a.Key); a.ID < own {
+				a.Box, a.Caption = l.boxes[id], l.captions[id]
+			}
 		}
 		for i, e := range info.Edges {
 			info.Edges[i].Points, info.Edges[i].Caption = l.lines[e.Name], l.captions[e.Name]

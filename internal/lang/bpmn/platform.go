@@ -18,6 +18,10 @@ const (
 	oracle   platform = "oracle"
 )
 
+// compensatesAtOnce reports whether the platform starts all handlers of a compensation without
+// waiting for any. Camunda 7 and Flowable start the latest first, as far as their clock can tell.
+func (p platform) compensatesAtOnce() bool { return p == camunda7 || p == camunda8 || p == flowable }
+
 // vendors gives the platform for a part of a namespace. A file that has been
 // migrated keeps traces of its old engine, so the newer ones come first.
 var vendors = []struct {

@@ -27,8 +27,8 @@ const maxErrors = 20
 type reader struct {
 	*diagram
 	root *source.Element
-	// finder searches the repository. It is nil for a diagram that stands alone.
-	finder *project.Finder
+	// isCallee says that only what a caller runs is needed, so other pools are the environment.
+	isCallee bool
 	// written has every element of the model that has an id.
 	written  map[string]*source.Element
 	elements map[*node]*source.Element
@@ -36,16 +36,20 @@ type reader struct {
 	errs     source.List
 }
 
-func readDiagram(root *source.Element, in source.Input, finder *project.Finder) (*diagram, error) {
+func newReader(in source.Input, finder *project.Finder) *reader {
+	d := &diagram{
+		in: in, finder: finder, info: system.Info{File: in.Path, Language: system.BPMN, Steps: []system.Step{{}}},
+		signalled: map[string]bool{}, shared: map[string]bool{}, gaps: map[string]bool{}, pools: map[*system.Activity]string{},
+		steps: map[system.Step]system.StepID{}, similar: map[system.Step]system.StepID{},
+	}
+	return &reader{diagram: d, written: map[string]*source.Element{}, elements: map[*node]*source.Element{}, byID: map[string]*node{}}
+}
+
+func (r *reader) readFile(root *source.Element) error {
 	if root.Name != "definitions" || !strings.Contains(strings.ToUpper(root.Space), "BPMN") {
-		return nil, root.Errorf(codeInvalid, "this is not a BPMN 2.0 file: expected <definitions> in the namespace http://www.omg.org/spec/BPMN/20100524/MODEL")
+		return root.Errorf(codeInvalid, "this is not a BPMN 2.0 file: expected <definitions> in the namespace http://www.omg.org/spec/BPMN/20100524/MODEL")
 	}
-	r := &reader{
-		diagram: &diagram{signalled: map[string]bool{}, steps: map[system.Step]system.StepID{}, gaps: map[string]bool{}, pools: map[*system.Activity]string{}},
-		root:    root, written: map[string]*source.Element{}, elements: map[*node]*source.Element{}, byID: map[string]*node{},
-	}
-	r.platform, r.finder = cmp.Or(platform(in.Platform), platformOf(root)), finder
-	r.info = system.Info{File: root.File.Path, Language: system.BPMN, Steps: []system.Step{{}}}
+	r.root, r.platform = root, cmp.Or(platform(r.in.Platform), platformOf(root))
 	for e := range root.Descendants() {
 		if id := e.Attr("id"); id != "" && e.Space == root.Space {
 			r.written[id] = e
@@ -55,10 +59,10 @@ func readDiagram(root *source.Element, in source.Input, finder *project.Finder) 
 	r.readPools(top)
 	if len(r.errs) == 0 {
 		r.connect(top)
-		r.readData(in)
+		r.readData(r.in)
 	}
 	r.name(top)
-	return r.diagram, r.errs.Err()
+	return r.errs.Err()
 }
 
 func (r *reader) fail(e *source.Element, code, format string, args ...any) {
@@ -134,7 +138,7 @@ func (r *reader) readPools(top *system.Activity) {
 				p.Name, p.Aliases = name, append(p.Aliases, cmp.Or(p.Name, pool.Attr("id")))
 			}
 		}
-		p.Process = p.Title()
+		p.Process, p.executable = p.Title(), isSet(e, "isExecutable", false)
 		r.processes = append(r.processes, p)
 		r.readMembers(e, p, 0)
 	}
@@ -153,7 +157,7 @@ func (r *reader) add(e *source.Element, n *node) *node {
 		}
 		r.byID[id] = n
 	}
-	r.nodes, r.elements[n] = append(r.nodes, n), e
+	n.home, r.nodes, r.elements[n] = r.diagram, append(r.nodes, n), e
 	return n
 }
 

@@ -23,6 +23,8 @@ type scope struct {
 	places  map[placeKey]placeID
 	// held lists the work places in front of and inside each node.
 	held map[*node][]placeID
+	// armed lists the places that are marked while each boundary event listens.
+	armed map[*node][]placeID
 	// deciding has the places on which a split chooses its flows.
 	deciding map[placeID]bool
 	// copies is how many scopes the diagram's net has for the same node.
@@ -55,7 +57,9 @@ func (b *builder) slots(of *node, parent *scope, within *region, concurrent bool
 		sc := &scope{
 			of: of, parent: parent, busy: b.workPlace(within, of.Activity), inner: &region{parent: within}, copies: copies * count, crowded: crowded,
 			places: make(map[placeKey]placeID, len(of.members)), held: make(map[*node][]placeID, len(of.members)), deciding: map[placeID]bool{},
+			armed: map[*node][]placeID{},
 		}
+		b.scopes[of] = append(b.scopes[of], sc)
 		sc.guards = b.listen(sc.inner, handlerStarts(of))
 		sc.opening = join(reading(taken...), shunning(sc.busy), giving(sc.busy), sc.guards.arming, b.opened(sc))
 		slots, taken = append(slots, sc), append(taken, sc.busy)
@@ -227,6 +231,7 @@ func (b *builder) pool(p *node) {
 	for _, n := range starts {
 		ways := b.startTriggers(n, fresh)
 		b.add(system.Tau, ways, full)
+		b.stayUnfired(n, ways)
 		for _, sc := range slots {
 			b.add(b.step(n.wholeStep()), ways, sc.opening, b.sending(n), b.departure(sc, n))
 		}

@@ -92,7 +92,7 @@ func (b *builder) singleTask(r *run, entries []move) (system.Step, []move) {
 		return r.leave(), []move{{}}
 	}
 	b.awaitMessage(r.node, r.running)
-	return r.leave(), b.receiving(r.node)
+	return r.leave(), b.receiveFirst(r, system.Step{Kind: system.Task, At: r.Activity, Effect: true}, entries)
 }
 
 func (b *builder) waitingTask(r *run, entries []move) (system.Step, []move) {
@@ -106,7 +106,7 @@ func (b *builder) waitingTask(r *run, entries []move) (system.Step, []move) {
 	start.OnDemand = false
 	if r.asks() {
 		b.add(b.step(start), entries, b.sending(r.node))
-		return r.wholeStep(), exits
+		return r.wholeStep(), b.receiveFirst(r, start, entries)
 	}
 	b.add(b.step(start), entries)
 	return r.wholeStep(), []move{b.sending(r.node)}

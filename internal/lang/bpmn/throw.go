@@ -12,15 +12,17 @@ func (b *builder) throwEvent(sc *scope, n *node) {
 	var cancelled *region
 	switch t := mainTrigger(n); t.kind {
 	case "terminate":
-		cancelled = sc.inner
-		if sc.parent == nil {
+		cancelled = terminated(sc, t)
+		if cancelled == sc.root().inner {
 			effects = append(effects, b.ending(system.Exited))
 		}
 	case "error":
 		step.Fault, step.Done = cmp.Or(t.name, n.Name, "unforeseen"), false
+		t.name = step.Fault
 		m, interrupted, caught := b.raise(sc, t)
 		if !caught {
-			m, step.Shows = b.ending(system.Faulted), system.UncaughtFaults
+			m, step.Shows = b.ending(system.Faulted), b.uncaught(sc.root().of, t)
+			b.ignoreError(sc, n, step)
 		}
 		effects, cancelled = append(effects, m), interrupted
 	case "escalation":
@@ -61,6 +63,27 @@ func (b *builder) throwEvent(sc *scope, n *node) {
 	b.broadcast(x, n)
 }
 
+// terminated returns the region that a terminate event cancels.
+func terminated(from *scope, t trigger) *region {
+	if t.endsAll {
+		return from.root().inner
+	}
+	for sc := from; t.endsRounds && sc != nil; sc = sc.parent {
+		if sc.host != nil && sc.host.loop != nil {
+			return sc.host.body
+		}
+	}
+	return from.inner
+}
+
+// ignoreError adds Camunda 7's default for an error end event that nothing catches: only its own
+// token ends, and the rest of the instance and its callers go on. The run still counts as faulted.
+func (b *builder) ignoreError(sc *scope, n *node, step system.Step) {
+	if b.platform == camunda7 {
+		b.add(b.step(step), b.arrivals(sc, n), b.sending(n), b.ending(system.Faulted))
+	}
+}
+
 // mainTrigger returns the trigger that decides where the token goes, if any does.
 func mainTrigger(n *node) trigger {
 	for _, kind := range []string{"error", "cancel", "terminate", "compensate", "escalation"} {
@@ -82,6 +105,9 @@ func (b *builder) broadcast(x batch, n *node) {
 // that this interrupts, or nil.
 func (b *builder) raise(from *scope, thrown trigger) (m move, interrupted *region, caught bool) {
 	l, interrupted := nearestCatcher(from, thrown)
+	if r := crossedCall(from, l); r != nil && thrown.kind == "error" && (l != nil || b.platform != camunda7) {
+		return giving(b.escaped(r, thrown)), r.body, true
+	}
 	if l == nil {
 		return move{}, interrupted, false
 	}

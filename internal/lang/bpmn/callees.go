@@ -1,0 +1,154 @@
+package bpmn
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/bpelcheck/bpelcheck/internal/graph"
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+)
+
+// The callees in other files belong to the library, and all their callers share them.
+// A caller lists their activities and steps as its own, so that rules can name them. These
+// steps occur on demand, and the built-in checks leave them to the callee's own file.
+
+// calledFrom lists the processes that some nodes may call, directly or not.
+func calledFrom(nodes []*node) (found []*node) {
+	seen := map[*node]bool{}
+	var visit func([]*node)
+	visit = func(nodes []*node) {
+		for _, n := range nodes {
+			visit(n.members)
+			for _, p := range n.targets() {
+				if !seen[p] {
+					seen[p], found = true, append(found, p)
+					visit(p.members)
+				}
+			}
+		}
+	}
+	visit(nodes)
+	return found
+}
+
+// adoptCallees lists the activities and steps of the callees in other files.
+func (d *diagram) adoptCallees() {
+	var files []*diagram
+	for _, p := range d.callees {
+		if !slices.Contains(files, p.home) {
+			files = append(files, p.home)
+		}
+	}
+	d.adopted, d.stepOwners = map[*system.Activity]*system.Activity{}, map[system.StepID]*node{}
+	owners := map[*system.Activity]*node{}
+	for _, p := range d.callees {
+		d.adopt(p.Activity, d.info.Activities[0], func(a *system.Activity) { owners[a] = p })
+	}
+	for _, file := range files {
+		if _, err := file.asCallee(); err != nil {
+			d.info.Gaps = append(d.info.Gaps, system.Gap{
+				File: file.info.File, Line: 1, Key: "callee", Missing: file.info.File, Message: "This called diagram is too large to be followed.",
+			})
+			continue
+		}
+		for _, s := range file.info.Steps[1:] {
+			if owners[s.At] == nil {
+				continue
+			}
+			id, key := system.StepID(len(d.info.Steps)), withoutContext(s)
+			if _, known := d.similar[key]; known {
+				continue
+			}
+			d.similar[key], d.stepOwners[id] = id, owners[s.At]
+			s.At, s.Failed, s.OnDemand, s.Shows, s.Mode = d.adopted[s.At], d.adopted[s.Failed], true, system.NoMark, system.NoFaults
+			d.info.Steps = append(d.info.Steps, s)
+		}
+	}
+}
+
+// adopt copies an activity and all in it. A process is no child of the root, and so is not drawn.
+func (d *diagram) adopt(a, parent *system.Activity, note func(*system.Activity)) *system.Activity {
+	own := *a
+	own.ID, own.Parent, own.Children, own.Work = len(d.info.Activities), parent, nil, false
+	d.adopted[a], d.info.Activities = &own, append(d.info.Activities, &own)
+	note(a)
+	for _, child := range a.Children {
+		own.Children = append(own.Children, d.adopt(child, &own, note))
+	}
+	return &own
+}
+
+// withoutContext leaves out of a step what depends on who calls its process.
+func withoutContext(s system.Step) system.Step {
+	s.Mode, s.Shows = system.NoFaults, system.NoMark
+	if s.Failed != nil {
+		s.Failed = s.At
+	}
+	return s
+}
+
+// looksInside reports whether the question watches a step of a callee, or of one that it calls.
+func (b *builder) looksInside(p *node) bool {
+	if len(b.watchedCallees) == 0 {
+		return false
+	}
+	answer, known := b.inside[p]
+	if !known {
+		answer = b.watchedCallees[p] || slices.ContainsFunc(calledFrom([]*node{p}), func(q *node) bool { return b.watchedCallees[q] })
+		b.inside[p] = answer
+	}
+	return answer
+}
+
+// mayHang reports whether a call may never return, because a process gets stuck, enters
+// a loop without an exit or finds no way out.
+func (b *builder) mayHang(n *node) bool {
+	if !b.showsHangs {
+		return false
+	}
+	return slices.ContainsFunc(calledFrom([]*node{n}), func(p *node) bool {
+		return p.home != b.diagram && p.home.hangs(hangQuery{b.faults, b.precise})
+	})
+}
+
+type hangQuery struct {
+	faults system.Faults
+	data   bool
+}
+
+// maxHangStates limits the search of a callee. Past it, the callee is taken to hang.
+const maxHangStates = 100_000
+
+// hangs searches a callee, once for all its callers.
+func (d *diagram) hangs(q hangQuery) bool {
+	search, _ := d.hanging.LoadOrStore(q, sync.OnceValue(func() bool {
+		m, err := d.asCallee()
+		if err != nil {
+			return true
+		}
+		cfg := engine.Config{Faults: q.faults, Data: q.data, Limits: graph.Limits{MaxStates: maxHangStates}}
+		result, err := engine.Run(context.Background(), m, system.Ends, cfg, findHangs)
+		return err != nil || result.Verdict != engine.Holds
+	}))
+	return search.(func() bool)() //nolint:forcetypeassert // nothing else is stored
+}
+
+func findHangs(p *engine.Pass) error {
+	one := []engine.Finding{{}}
+	found, err := p.Inspect(engine.Inspection{
+		Stuck: func([]system.Wait) []engine.Finding { return one },
+		Trap:  func(engine.Trap) []engine.Finding { return one },
+	})
+	p.Report(found...)
+	if err != nil || len(found) > 0 {
+		return err
+	}
+	deadEnds := p.Candidates(func(s *system.Step) bool { return s.Shows == system.NoWayOut && !s.Injected })
+	coverage, err := p.Cover(deadEnds)
+	if slices.ContainsFunc(deadEnds, coverage.Occurs) {
+		p.Report(one...)
+	}
+	return err
+}
