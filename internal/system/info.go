@@ -86,33 +86,14 @@ type Activity struct {
 	// Assignees and Roles say who may perform a human task: persons, and roles or groups.
 	// Where an expression gives one, it is [Anybody].
 	Assignees, Roles []string
+	// Catches lists the faults that an event may catch, where its step does not say which it was.
+	Catches []string
 	// Work marks an activity that is meant to run: it is dead if no step at it, or at
 	// a copy of it, occurs. OnDemand and Instead steps do not count.
 	Work bool
 	// Box is its place in a saved layout, and Caption that of its name. Either may be nil.
 	Box, Caption *Box
 }
-
-// Anybody stands for a performer who is not known until the process runs.
-const Anybody = "*"
-
-// An ActivityKind is a sort of work, in any language.
-type ActivityKind string
-
-// The kinds of activity.
-const (
-	UserKind         ActivityKind = "user"          // a person does it
-	ServiceKind      ActivityKind = "service"       // it calls another system
-	ScriptKind       ActivityKind = "script"        // it runs code
-	WaitKind         ActivityKind = "wait"          // it waits for time to pass
-	SubprocessKind   ActivityKind = "subprocess"    // it holds or calls a process
-	ReadKind         ActivityKind = "read"          // a call that is known only to read
-	WriteKind        ActivityKind = "write"         // a call that is known to change something
-	AsyncRequestKind ActivityKind = "async-request" // a one-way start message from a partner that can be called back
-)
-
-// ActivityKinds lists them all.
-var ActivityKinds = []ActivityKind{UserKind, ServiceKind, ScriptKind, WaitKind, SubprocessKind, ReadKind, WriteKind, AsyncRequestKind}
 
 // Title returns the name, or something to show in its place.
 func (a *Activity) Title() string {
@@ -190,7 +171,4 @@ type Gap struct {
 	// Missing, unless empty, names a file that was not found and would add steps.
 	// No rule can be proved without it.
 	Missing string
-	// Common marks one about a file that many processes can lack. Those with the
-	// same Message are one finding.
-	Common bool
 }
