@@ -76,3 +76,6 @@ func (p *Pass) RunThrough(steps []system.StepID, outcomes ...system.Outcome) (*T
 	}
 	return t, err
 }
+
+// FollowsData reports whether the searches follow values.
+func (p *Pass) FollowsData() bool { return p.q.opts.FollowsData() }
