@@ -19,6 +19,23 @@ type Run struct {
 	// Clock is nil unless time was tracked. It has the time since the start for each
 	// step, and then that of the end.
 	Clock []time.Duration
+	// Frozen says that an endless run goes round in no time, while a timer waits.
+	Frozen bool
+	// Overdue is set if the run was found as one that misses a deadline.
+	Overdue *Overdue
+}
+
+// An Overdue is the stretch of a run in which a step waits too long for its answer.
+type Overdue struct {
+	// From and To are indexes into Run.Steps, whose length stands for the end.
+	From, To int
+	// Late says that the deadline passes, and Answered that To is the answer.
+	// Otherwise To is where the run or its segment ends.
+	Late, Answered bool
+	// Longest is the most time that these steps can take, or Forever.
+	Longest time.Duration
+	// Round, unless zero, is the time of some of them that can repeat without end.
+	Round time.Duration
 }
 
 // A Value is what a variable or path holds from one step of a run on.

@@ -11,6 +11,9 @@ import (
 // findOffenders reports every activity that breaks a demand. It finds a run, blames
 // the activities that are at fault in it, excuses them, and searches again.
 func (t *ruleCheck) findOffenders(d demand) error {
+	if d.hasDeadline() {
+		return t.findLate(d)
+	}
 	excused := map[Offender]bool{}
 	written, part := d.leaf, d.spelling()
 	for {

@@ -3,7 +3,9 @@ package engine
 import (
 	"context"
 	"slices"
+	"time"
 
+	"github.com/bpelcheck/bpelcheck/internal/search/timed"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
@@ -14,6 +16,9 @@ func CheckRule(ctx context.Context, model system.Model, rule *Rule, cfg Config) 
 	t, err := newRuleCheck(ctx, model, rule, cfg)
 	if err == nil {
 		err = t.decide()
+	}
+	if err == nil && len(t.result.Findings) == 0 && t.clock != nil {
+		err = t.checkProgress()
 	}
 	if err == nil && len(t.result.Findings) == 0 {
 		// The verdict stands even if these searches are cut short.
@@ -40,7 +45,9 @@ func (t *ruleCheck) qualify(r *Result) {
 		}
 	}
 	r.Qualify(t.info, proved, t.opts.Bounds)
-	if owes && r.Verdict == Holds {
+	if t.clock != nil && r.Verdict == Holds {
+		t.qualifyDeadline(r)
+	} else if owes && r.Verdict == Holds {
 		r.Assumes = append(r.Assumes, assumedProgress(t.info)...)
 	}
 }
@@ -52,6 +59,9 @@ type ruleCheck struct {
 	parts map[*propols.Expr]*formula
 	// unjudged is true of the runs that the rule leaves out.
 	unjudged []*formula
+	// clock is the model if the rule has a deadline, and longest the longest wait for one.
+	clock   *timed.Model
+	longest time.Duration
 }
 
 func newRuleCheck(ctx context.Context, model system.Model, rule *Rule, cfg Config) (*ruleCheck, error) {
@@ -61,8 +71,10 @@ func newRuleCheck(ctx context.Context, model system.Model, rule *Rule, cfg Confi
 	if rule.Unless != nil {
 		t.unjudged = []*formula{not(atom(absence(rule.Resolve(rule.Unless).symbols())))}
 	}
-	_, err := translate(t.info, rule, rule.Expr, t.parts)
-	return t, err
+	if _, err := translate(t.info, rule, rule.Expr, t.parts); err != nil {
+		return t, err
+	}
+	return t, t.addClock()
 }
 
 // against is the goal of a judged run of which f is false.
@@ -110,7 +122,7 @@ func (t *ruleCheck) searchDemands(open []demand) ([]demandState, error) {
 			findOffenders = t.findOffendersAllowing
 		}
 		t.result.Bounded = false
-		if len(open) > 1 && !t.opts.Reduce.Has(system.Split) {
+		if len(open) > 1 && t.clock == nil && !t.opts.Reduce.Has(system.Split) {
 			p, err := t.find(t.against(t.parts[t.rule.Expr]))
 			if err != nil {
 				return states, err
@@ -125,7 +137,11 @@ func (t *ruleCheck) searchDemands(open []demand) ([]demandState, error) {
 		for i, d := range open {
 			known := len(t.result.Findings)
 			t.result.Bounded = false
-			err := findOffenders(d)
+			judge := findOffenders
+			if d.hasDeadline() {
+				judge = t.judgeDeadline
+			}
+			err := judge(d)
 			states[i] = demandState{states[i].bounded || t.result.Bounded, states[i].broken || len(t.result.Findings) > known}
 			if err != nil {
 				return states, err

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -28,6 +29,9 @@ func Stages(ctx context.Context, model system.Model, rule *Rule, cfg Config) (*S
 	t, err := newRuleCheck(ctx, model, rule, cfg)
 	if err != nil {
 		return nil, err
+	}
+	if t.clock != nil {
+		return nil, errors.New("a rule with Within has no automaton to draw, since it needs a clock")
 	}
 	g := t.against(t.parts[rule.Expr])
 	g.opts.Watch = g.against.watched()

@@ -23,7 +23,7 @@ func AddWays(ctx context.Context, model system.Model, rule *Rule, cfg Config, fi
 	}
 	spent := 0
 	for i := range findings {
-		if d, ok := parts[findings[i].Part]; ok && spent < surveyWork {
+		if d, ok := parts[findings[i].Part]; ok && !d.hasDeadline() && spent < surveyWork {
 			findings[i].Ways, err = t.waysOf(d, findings[i].At, &spent)
 			if err != nil {
 				return err
