@@ -13,7 +13,7 @@ import (
 // node makes a node for an element.
 func (r *reader) node(kind tree.Kind, e *source.Element) *tree.Node {
 	n := r.implied(kind, e)
-	n.Synthetic, n.Tag = false, e.Name
+	n.Synthetic, n.Tag, n.Work = false, e.Name, r.work(e)
 	n.Name = cmp.Or(attr(e, "name"), e.AttrNS(bpelx, "name"))
 	if shown := strings.TrimSpace(e.AttrNS(wpc, "displayName")); shown != "" && shown != n.Name {
 		n.Aliases = []string{shown}

@@ -102,6 +102,8 @@ type Node struct {
 	Message *Message
 	// Callee belongs to a Call.
 	Callee *Callee
+	// Work may be nil.
+	Work *Work
 	// Fault is what a Throw raises or a Reply carries.
 	Fault *Fault
 	// Faults are those that a Call is declared to end with, as Message.Faults are for an Invoke.
