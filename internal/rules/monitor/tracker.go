@@ -16,6 +16,9 @@ type tracker struct {
 	over   bool // no other segment can open
 	// breach says what was wrong, once no later step can put it right.
 	breach string
+	// now are the facts of the current step, and doubt names one that was needed and not known.
+	now   Facts
+	doubt string
 	segment
 }
 
@@ -29,6 +32,7 @@ type segment struct {
 	begun []bool
 	// owed counts the members of Q that the latest complete P still needs.
 	owed int
+	evidence
 }
 
 // A move is what a step does to a tracker.
@@ -53,6 +57,7 @@ func newTracker(p *propols.Pattern) tracker {
 
 func (t *tracker) reset() {
 	t.inside, t.over, t.breach = t.Scope == patterns.Globally || t.Scope == patterns.Before, false, ""
+	t.now, t.doubt = Facts{}, ""
 	t.startSegment()
 }
 
@@ -99,7 +104,9 @@ func (t *tracker) within(r patterns.Roles) move {
 	case patterns.Precedes:
 		return t.precedes(r)
 	case patterns.LeadsTo:
-		return t.leadsTo(r)
+		return t.clock(r, t.leadsTo(r))
+	case patterns.SeparateFrom:
+		return t.separate(r)
 	case patterns.PLeadsTo:
 		return max(t.precedes(r), t.leadsTo(r))
 	}
@@ -164,7 +171,7 @@ func (t *tracker) spoilt() bool {
 	case patterns.Precedes, patterns.PLeadsTo:
 		return t.early == len(t.Q)
 	}
-	return false
+	return t.offence != ""
 }
 
 // lacking reports whether the segment needs more steps to become good.
@@ -187,5 +194,5 @@ func (t *tracker) pending() bool {
 	if !t.inside || t.breach != "" {
 		return false
 	}
-	return t.spoilt() || t.lacking() || t.Kind != patterns.LeadsTo && t.Kind.Binary() && t.earlier < len(t.P)
+	return t.spoilt() || t.lacking() || (t.Kind == patterns.Precedes || t.Kind == patterns.PLeadsTo) && t.earlier < len(t.P)
 }

@@ -55,6 +55,8 @@ func (t *tracker) where() string {
 func (t *tracker) complaint() string {
 	p, where := chain(t.P), t.where()
 	switch spoilt := t.spoilt(); {
+	case t.offence != "":
+		return t.offence
 	case spoilt && t.Kind.Binary():
 		return chain(t.Q) + " happens without an earlier " + p + where
 	case spoilt && t.Kind == patterns.Universal:
