@@ -16,8 +16,6 @@ import (
 type Answer struct {
 	*tally
 	audit *Audit
-	// verbs say what one violating case does, and what several do.
-	verbs [2]string
 	// conditions are those under which the rule is judged.
 	conditions string
 	// shown counts the findings so far that are not suppressed.
@@ -50,7 +48,7 @@ func (n *Answer) Fill(r *result.Result, gate Recorder) error {
 	})
 	switch {
 	case r.Lead != nil:
-		r.Message = n.share(len(n.cases.Violating), func(i int) string { return n.cases.Violating[i] }, n.verbs) + n.delay() + reasons[r.Lead]
+		r.Message = n.summary() + reasons[r.Lead]
 	case r.Vacuous:
 		r.Message = "It holds only because no case puts it to the test."
 	case r.Verdict == result.Holds:
@@ -122,7 +120,10 @@ func (n *Answer) describe(f *result.Finding, g *group, newWay, place int) (strin
 		return "", err
 	}
 	sentence := fmt.Sprintf(" In case %s%s, %s.", printable.Short(example.id, 40), which, reason)
-	f.Message = n.share(len(g.cases), func(i int) string { return g.cases[i].id }, n.verbs) + sentence
+	f.Message = n.summary() + sentence
+	if len(n.groups) > 1 {
+		f.Message = n.share(len(g.cases), func(i int) string { return g.cases[i].id }, " in this way") + sentence
+	}
 	f.Location = result.Location{File: n.audit.log.Path, Line: example.line}
 	for _, step := range run.Steps[:run.Decisive+1] {
 		if step.Entry != nil {
@@ -136,6 +137,11 @@ func (n *Answer) describe(f *result.Finding, g *group, newWay, place int) (strin
 		n.shown++
 	}
 	return sentence, nil
+}
+
+// summary is about all the violating cases.
+func (n *Answer) summary() string {
+	return n.share(len(n.cases.Violating), func(i int) string { return n.cases.Violating[i] }, "") + n.delay()
 }
 
 // maxExamples findings show their case, which keeps a report small if there are thousands.

@@ -96,7 +96,7 @@ func (a *Audit) EndAt(text string) (known bool) {
 
 // AskRule adds a pattern rule. The error is about its condition.
 func (a *Audit) AskRule(b *rules.Binding) (answer *Answer, err error) {
-	t := &tally{question: a.newRule(b)}
+	t := &tally{question: a.newRule(b), verbs: [2]string{"breaks the rule", "break the rule"}}
 	if name := a.unobservable(b); name != "" {
 		t.limit = "the log does not record " + name
 	}
@@ -106,14 +106,14 @@ func (a *Audit) AskRule(b *rules.Binding) (answer *Answer, err error) {
 			return nil, err
 		}
 	}
-	answer = a.ask(t, [2]string{"breaks the rule", "break the rule"})
+	answer = a.ask(t)
 	answer.conditions = b.Conditions()
 	return answer, nil
 }
 
 // AskFit adds the question whether the cases are runs of the model. ctx and the budget limit the replay.
 func (a *Audit) AskFit(ctx context.Context, config engine.Config, budget *graph.Budget) (*Answer, error) {
-	t := &tally{}
+	t := &tally{verbs: [2]string{"leaves the model", "leave the model"}}
 	switch f, err := a.newFit(ctx, config, budget); {
 	case graph.IsLimit(err):
 		t.limit = err.Error()
@@ -122,13 +122,13 @@ func (a *Audit) AskFit(ctx context.Context, config engine.Config, budget *graph.
 	default:
 		t.question = f
 	}
-	return a.ask(t, [2]string{"is no run of the model", "are no runs of the model"}), nil
+	return a.ask(t), nil
 }
 
-func (a *Audit) ask(t *tally, verbs [2]string) *Answer {
+func (a *Audit) ask(t *tally) *Answer {
 	t.cases = result.Cases{Total: a.log.Cases, ByPeriod: make([]int, len(a.calendar.periods))}
 	t.doubts, t.verdicts, t.variants = map[string]int{}, make([]verdict, a.log.Variants()), map[int]*violatingVariant{}
-	a.answers = append(a.answers, &Answer{tally: t, audit: a, verbs: verbs})
+	a.answers = append(a.answers, &Answer{tally: t, audit: a})
 	return a.answers[len(a.answers)-1]
 }
 

@@ -160,9 +160,9 @@ func TestDeviationsAreGroupedByPlace(t *testing.T) {
 		messages = append(messages, f.Message)
 	}
 	assert.Equal(t, []string{
-		"2 of 5 cases (40%) are no runs of the model: 2 and 3. In case 2, “Reject” happens where the model expects “CheckOrder”.",
-		"1 of 5 cases (20%) is no run of the model: 4. In case 4, the case ends where the model expects “Confirm” or “Reject”.",
-		"1 of 5 cases (20%) is no run of the model: 5. In case 5, “Phone” happens, which the model does not have.",
+		"2 of 5 cases (40%) leave the model in this way: 2 and 3. In case 2, “Reject” happens where the model expects “CheckOrder”.",
+		"1 of 5 cases (20%) leaves the model in this way: 4. In case 4, the case ends where the model expects “Confirm” or “Reject”.",
+		"1 of 5 cases (20%) leaves the model in this way: 5. In case 5, “Phone” happens, which the model does not have.",
 	}, messages)
 	open := session.LogOptions{Model: purchase, Ends: []string{"Reject | CollectMoney"}}
 	assert.Equal(t, "2 3 5, 1 pending", outcome(run(t, log, "", open)))

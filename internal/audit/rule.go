@@ -80,7 +80,13 @@ func (a *Audit) unobservable(b *rules.Binding) string {
 	return ""
 }
 
+// conjuncts lists parts that together are the rule. A PLeadsTo has two, since each blames another activity.
 func conjuncts(e *propols.Expr) (list []*propols.Expr) {
+	if e.Op == propols.Leaf && e.Pattern.Kind == patterns.PLeadsTo {
+		precedes, leadsTo := *e.Pattern, *e.Pattern
+		precedes.Kind, leadsTo.Kind = patterns.Precedes, patterns.LeadsTo
+		return []*propols.Expr{{Pattern: &precedes}, {Pattern: &leadsTo}}
+	}
 	if e.Op != propols.And {
 		return []*propols.Expr{e}
 	}

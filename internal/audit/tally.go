@@ -65,6 +65,8 @@ func shorter(a, b *caseRef) int { return cmp.Or(a.length-b.length, cmp.Compare(a
 type tally struct {
 	question
 	given term
+	// verbs say what one violating case does, and what several do.
+	verbs [2]string
 	// err, unless nil, has ended the count, and limit says why the question cannot be answered in full.
 	err   error
 	limit string
@@ -144,7 +146,7 @@ func (t *tally) countViolation(c *trace, v verdict) {
 const shownCases = 5
 
 // share says how many of the cases that were judged go wrong, and names the first.
-func (t *tally) share(count int, id func(int) string, verbs [2]string) string {
+func (t *tally) share(count int, id func(int) string, how string) string {
 	var ids []string
 	for i := range min(count, shownCases) {
 		ids = append(ids, printable.Short(id(i), 40))
@@ -156,7 +158,7 @@ func (t *tally) share(count int, id func(int) string, verbs [2]string) string {
 	if t.cases.Judged < t.cases.Total {
 		whole = "the " + whole + " concerned"
 	}
-	return fmt.Sprintf("%d of %s (%s) %s: %s.", count, whole, result.Percent(count, t.cases.Judged), verbs[min(count, 2)-1], series(ids, "and"))
+	return fmt.Sprintf("%d of %s (%s) %s: %s.", count, whole, result.Percent(count, t.cases.Judged), t.verbs[min(count, 2)-1]+how, series(ids, "and"))
 }
 
 func series(items []string, conjunction string) string {
