@@ -7,6 +7,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
+	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
 // This file words what is particular to event logs.
@@ -56,14 +57,21 @@ func caseCounts(r *result.Result) string {
 	return text
 }
 
-// checked says how many processes or logs a report has.
+// checked says how many processes or cases a report is about.
 func checked(r *result.Report) string {
-	if !r.OfLogs {
-		return printable.Count(len(r.Processes), "process") + " checked"
-	}
-	cases := 0
+	count := 0
 	for _, p := range r.Processes {
-		cases += p.Log.Cases
+		switch {
+		case p.Log != nil:
+			count += p.Log.Cases
+		case p.Info != nil && p.Info.Language == system.Composition:
+			count += len(p.Info.Activities[0].Children)
+		default:
+			count++
+		}
 	}
-	return printable.Count(cases, "case") + " in " + printable.Count(len(r.Processes), "log") + " audited"
+	if r.OfLogs {
+		return printable.Count(count, "case") + " in " + printable.Count(len(r.Processes), "log") + " audited"
+	}
+	return printable.Count(count, "process") + " checked"
 }
