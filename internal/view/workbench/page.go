@@ -20,7 +20,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
 )
 
-//go:embed web/*.js web/style.css
+//go:embed web/*.js web/*.css
 var web embed.FS
 
 // HTML writes the report as one file. Each process is a block of JSON of its
@@ -66,7 +66,7 @@ const pageHead = `<!DOCTYPE html>
 
 // writePage writes the page around its data. connect says whom it may talk to.
 func writePage(w io.Writer, summary, connect string, data func() error) error {
-	script, style := bundle(), asset("web/style.css")
+	script, style := bundle(), asset("web/style.css")+asset("web/workbench.css")
 	if _, err := fmt.Fprintf(w, pageHead, digest(script), digest(style), connect, style, html.EscapeString(summary)); err != nil {
 		return err
 	}

@@ -1,5 +1,6 @@
 import { loadDetail, loadOverview, messageOf } from "./data.js";
 import { h, put } from "./dom.js";
+import { followRename } from "./kept.js";
 import { overviewPage } from "./overview.js";
 import { processPage } from "./process.js";
 
@@ -17,21 +18,30 @@ export async function main() {
   /** @type {Overview | undefined} */
   let overview;
   let turn = 0;
+  /** @type {Detail | undefined} */
+  let detail;
+  /** @type {((fresh: Detail) => void) | undefined} */
+  let update;
 
-  async function show() {
+  /** After a re-check the page stays, even if its process is gone, since somebody may be typing in it. */
+  async function show(recheck = false) {
     if (!overview) return;
     const mine = ++turn;
-    const address = new URLSearchParams(location.hash.slice(1));
-    const index = overview.processes.findIndex((p) => p.file === address.get("file"));
-    const detail = index < 0 ? undefined : await loadDetail(overview, index);
+    const file = new URLSearchParams(location.hash.slice(1)).get("file");
+    const stays = recheck && detail?.file === file;
+    const index = overview.processes.findIndex((p) => p.file === file);
+    const fresh = index < 0 ? undefined : await loadDetail(overview, index);
     if (mine !== turn) return;
+    detail = fresh ?? (stays ? detail : undefined);
+    const gone = stays && !fresh ? [`${file} is gone, or cannot be read. This is how it last looked; your draft and your walk are kept.`] : [];
     summary.textContent = overview.summary;
     rules.textContent = rules.title = overview.rules;
     summary.className = overview.status === 0 ? "passed" : "failed";
-    put(problems, (overview.problems ?? []).map((text) => h("pre", {}, [text])));
+    put(problems, [...gone, ...(overview.problems ?? [])].map((text) => h("pre", {}, [text])));
     put(title, detail ? [h("a", { href: "#" }, ["All processes"]), " › ", h("strong", {}, [detail.name]), ` ${detail.file}`] : []);
-    if (detail) processPage(page, detail, address.get("rule"), overview.live ?? false);
-    else put(page, [overviewPage(overview)]);
+    if (!detail) overviewPage(page, overview);
+    else if (stays) update?.(detail);
+    else update = processPage(page, detail, overview.live ?? false);
   }
 
   /** @param {unknown} error */
@@ -44,8 +54,9 @@ export async function main() {
     try {
       const fresh = document.hidden && overview ? null : await loadOverview(overview?.version);
       if (fresh) {
+        followRename(detail, overview, fresh);
         overview = fresh;
-        await show();
+        await show(true);
       }
     } catch (error) {
       complain(error);

@@ -4,6 +4,9 @@ import { button, h, put, select, verdictOf } from "./dom.js";
 /** The filter outlives the page, so that it is still there after a look at a process. */
 const overviewFilter = { text: "", show: "all" };
 
+/** @type {(scale?: number) => void} */
+let drawOverview;
+
 /** More rows or columns than this are drawn only on request, which keeps a large report quick to open. */
 const overviewRows = 200;
 const overviewColumns = 60;
@@ -17,23 +20,24 @@ const overviewTests = {
 };
 
 /**
- * The table of processes and rules, the gravest first.
+ * The table of processes and rules, the gravest first. If the page shows it already, only the table is drawn again.
+ * @param {HTMLElement} page
  * @param {Overview} overview
  */
-export function overviewPage(overview) {
-  const holder = h("div", { class: "matrix" });
-  /** @param {number} scale */
-  const draw = (scale = 1) => put(holder, matrix(overview, scale, () => draw(scale * 5)));
+export function overviewPage(page, overview) {
+  const holder = page.querySelector(".matrix") ?? h("div", { class: "matrix" });
+  drawOverview = (scale = 1) => put(holder, matrix(overview, scale, () => drawOverview(scale * 5)));
+  drawOverview();
+  if (holder.isConnected) return;
   const search = h("input", {
     type: "search", id: "filter", value: overviewFilter.text, placeholder: "Filter by process, file or rule", "aria-label": "Filter",
-    oninput: () => { overviewFilter.text = search.value; draw(); },
+    oninput: () => { overviewFilter.text = search.value; drawOverview(); },
   });
   const shown = select(
     [["all", "All results"], ["violated", "Violations"], ["errors", "Errors"], ["doubtful", "Undecided or vacuous"]],
-    overviewFilter.show, (value) => { overviewFilter.show = value; draw(); }, { "aria-label": "Show" });
-  draw();
+    overviewFilter.show, (value) => { overviewFilter.show = value; drawOverview(); }, { "aria-label": "Show" });
   const legend = h("span", { class: "quiet" }, ["✓ holds · ✗ violated · ○ never put to the test · ? undecided · – accepted"]);
-  return h("div", { class: "overview" }, [h("div", { class: "bar" }, [search, shown, legend]), holder]);
+  put(page, [h("div", { class: "overview" }, [h("div", { class: "bar" }, [search, shown, legend]), holder])]);
 }
 
 /** @param {Cell[]} cells */

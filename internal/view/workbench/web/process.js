@@ -1,39 +1,38 @@
-import { builderPanel } from "./builder.js";
 import { resultView } from "./debugger.js";
 import { addressOf } from "./data.js";
-import { button, h, put, select, verdictOf } from "./dom.js";
-import { simulatorPanel } from "./simulator.js";
+import { h, put, select, verdictOf } from "./dom.js";
 import { stageOf } from "./stage.js";
-
-/** The tab stays open when the files change and the page is made again. */
-const openTab = { file: "", name: "" };
+import { tabsOf } from "./tabs.js";
 
 /**
  * One process: a panel on the left, its diagram and source on the right.
  * @param {HTMLElement} page
  * @param {Detail} detail
- * @param {string | null} rule
  * @param {boolean} live
+ * @returns {(fresh: Detail) => void} takes in a new check, and leaves alone what that has not changed
  */
-export function processPage(page, detail, rule, live) {
-  const stage = stageOf(detail);
-  const tabs = h("nav", { role: "tablist", class: "tabs" });
-  const panel = h("div", { class: "panel" });
-  /** @type {Record<string, () => HTMLElement>} */
-  const panels = { Results: () => resultsPanel(stage, rule), "Build a rule": () => builderPanel(stage), Simulate: () => simulatorPanel(stage) };
-
-  /** @param {string} name */
-  function open(name) {
-    Object.assign(openTab, { file: detail.file, name });
-    put(tabs, Object.keys(panels).map((tab) => button(tab, () => open(tab), { role: "tab", "aria-selected": String(tab === name) })));
-    stage.onPick = undefined;
-    stage.play();
-    put(panel, [panels[name]()]);
-  }
-
-  put(page, [h("div", { class: "process" }, [h("section", { class: "side" }, [live && tabs, panel]), stage.element])]);
+export function processPage(page, detail, live) {
+  let stage = stageOf(detail);
+  const results = () => resultsPanel(stage, new URLSearchParams(location.hash.slice(1)).get("rule"));
+  const side = h("section", { class: "side" });
+  put(page, [h("div", { class: "process" }, [side, stage.element])]);
   stage.mounted();
-  open(live && openTab.file === detail.file ? openTab.name : "Results");
+  const tabs = live ? tabsOf(side, results) : undefined;
+  if (tabs) tabs(stage);
+  else put(side, [h("div", { class: "panel" }, [results()])]);
+
+  /** @param {Detail} d */
+  const picture = (d) => JSON.stringify([d.activities, d.edges, d.lanes, d.sources]);
+  return (fresh) => {
+    if (picture(fresh) === picture(stage.detail)) Object.assign(stage.detail, fresh);
+    else {
+      const old = stage.element;
+      stage = stageOf(fresh);
+      old.replaceWith(stage.element);
+      stage.mounted();
+    }
+    tabs?.(stage);
+  };
 }
 
 /**

@@ -1,4 +1,4 @@
-// What view.go, model.go, cases.go, draft.go, live.go and the package scene give the page.
+// What view.go, model.go, cases.go and the package scene give the page.
 
 type Box = [x: number, y: number, width: number, height: number];
 type Point = [x: number, y: number];
@@ -128,26 +128,6 @@ interface Edge {
   message?: boolean;
   points?: Point[];
   caption?: Box;
-}
-
-interface Preview {
-  mistakes?: string[];
-  warnings?: string[];
-  column?: number;
-  english?: string;
-  keeps?: string[];
-  breaks?: string[];
-  noRuns?: string;
-  result?: Result;
-  rulesFile: string;
-  revision: string;
-}
-
-interface Walk {
-  scene: Scene;
-  choices: { move: number; step: Frame }[];
-  incomplete: boolean;
-  rules: { rule: string; state: string; notes?: string[] }[];
 }
 
 // What the modules give each other.
