@@ -59,7 +59,7 @@ func parse(in source.Input, data []byte, finder *project.Finder) (system.Model, 
 	if err != nil {
 		return nil, err
 	}
-	return m, nil
+	return joiner{m}, nil
 }
 
 // finish gives the model of what has been read, with its callees.

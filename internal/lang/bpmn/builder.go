@@ -72,10 +72,8 @@ func translate(d *diagram, opts system.Query) (*tokens.Net, error) {
 		}
 	}
 	b.data = newDataflow(&diagram{processes: slices.Concat(d.processes, slices.DeleteFunc(slices.Clone(d.callees), func(p *node) bool { return !b.looksInside(p) }))}, opts)
-	for _, p := range d.processes {
-		if p.pooled || !p.called {
-			b.pool(p)
-		}
+	for _, p := range d.ownPools() {
+		b.pool(p)
 	}
 	if b.err != nil {
 		return nil, b.err

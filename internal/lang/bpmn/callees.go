@@ -33,6 +33,13 @@ func calledFrom(nodes []*node) (found []*node) {
 	return found
 }
 
+// ownPools lists the processes that run on their own. Those that only call each other all do.
+func (d *diagram) ownPools() []*node {
+	isCallee := func(p *node) bool { return p.called && !p.pooled }
+	reached := calledFrom(slices.DeleteFunc(slices.Clone(d.processes), isCallee))
+	return slices.DeleteFunc(slices.Clone(d.processes), func(p *node) bool { return isCallee(p) && slices.Contains(reached, p) })
+}
+
 // adoptCallees lists the activities and steps of the callees in other files.
 func (d *diagram) adoptCallees() {
 	var files []*diagram

@@ -209,7 +209,7 @@ func (b *builder) boundaryEvent(r *run, n *node) {
 	outside := []batch{add(prompted, b.messages(l))}
 	if ways := b.unprompted(l); len(ways) > 0 && l.repeats() {
 		again := b.memoryPlace(r.body, n.Activity)
-		outside = append(outside, add(prompted, ways, giving(again)),
+		outside = append(outside, b.whileFew(r, n, add(prompted, ways, giving(again))), b.whileFew(r, n, b.add(system.Tau, ways, move{Ghost: true})),
 			b.whileFew(r, n, add(prompted, []move{reading(again)})), b.whileFew(r, n, b.addOne(system.Tau, reading(again), move{Ghost: true})))
 	} else {
 		outside = append(outside, add(prompted, ways))

@@ -28,6 +28,25 @@ func crowded(container *node) map[*node]bool {
 	return downstream(merges)
 }
 
+// recurring marks the members of a container that tokens reach only from cyclic timers
+// on boundaries, such as reminders.
+func recurring(container *node) map[*node]bool {
+	isCycle := func(n *node) bool {
+		return n.kind == boundary && !n.interrupting && len(n.triggers) == 1 && n.has("timer") && n.triggers[0].repeats
+	}
+	found := downstream(slices.DeleteFunc(slices.Clone(container.members), func(n *node) bool { return !isCycle(n) }))
+	var entered []*node
+	for n := range found {
+		if slices.ContainsFunc(n.in, func(f *flow) bool { return !found[f.from] }) {
+			entered = append(entered, n)
+		}
+	}
+	for n := range downstream(entered) {
+		delete(found, n)
+	}
+	return found
+}
+
 // downstream marks some nodes, and all that a token can go to from them.
 func downstream(from []*node) map[*node]bool {
 	seen := map[*node]bool{}

@@ -1,6 +1,7 @@
 package bpmn
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,10 +16,8 @@ type library struct {
 	finder *project.Finder
 	all    []*node
 	byID   map[string][]*node
-	// callers has the call activities that name each process, and dynamic those
-	// that leave the choice to an expression.
+	// callers has the call activities that name each process.
 	callers map[*node][]*node
-	dynamic []*node
 }
 
 type libraryKey struct {
@@ -55,7 +54,6 @@ func readLibrary(in source.Input, finder *project.Finder) *library {
 		for _, n := range d.nodes {
 			l.resolve(n)
 			if n.isDynamic() {
-				l.dynamic = append(l.dynamic, n)
 				continue
 			}
 			for _, p := range n.targets() {
@@ -166,7 +164,7 @@ func (r *reader) linkCalls() {
 		switch {
 		case n.kind != call || n.body != nil || n.isGlobalTask:
 		case n.isDynamic():
-			r.gap(n.Activity, "call", "chooses its process by an expression, and is taken to call any")
+			r.info.Warnings = append(r.info.Warnings, fmt.Sprintf("An expression chooses what %s calls, so it is taken to call any process.", quote(n)))
 		case len(n.callees) == 0:
 			r.gap(n.Activity, "call", "calls a process that is not in the repository, and is treated as a task")
 		}

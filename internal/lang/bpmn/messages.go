@@ -10,24 +10,32 @@ import (
 // buffers reports whether the platform keeps a message until its receiver waits.
 func (p platform) buffers() bool { return p != camunda7 && p != flowable }
 
-// canLose reports whether the message of a flow is lost unless its receiver waits. Pools that
-// are not executable only illustrate, and a message that starts an instance is always awaited.
-func (d *diagram) canLose(f *flow) bool {
-	return !d.platform.buffers() && outermost(f.to).executable && outermost(f.from).executable &&
-		!slices.Contains(poolStarts(outermost(f.to)), f.to)
-}
-
-// loseMessages lets a message vanish while its receiver does not wait. It may also stay,
-// since a sender can try again. Checks of states are spared what follows from the loss.
+// loseMessages lets a message vanish while none of its receivers waits. It may also stay,
+// since a sender can try again. Pools that are not executable only illustrate, and a message
+// that starts an instance is always awaited.
 func (b *builder) loseMessages() {
+	if b.platform.buffers() {
+		return
+	}
+	receivers := map[*flow][]*node{}
 	for _, n := range b.nodes {
 		for _, f := range n.receives {
-			if !b.canLose(f) {
+			receivers[f] = append(receivers[f], n)
+		}
+	}
+	alwaysTakes := func(n *node) bool { return !outermost(n).executable || slices.Contains(poolStarts(outermost(n)), n) }
+	for _, n := range b.nodes {
+		for _, f := range n.receives {
+			if f.to != n || !outermost(f.from).executable || slices.ContainsFunc(receivers[f], alwaysTakes) {
 				continue
 			}
 			lost := b.step(system.Step{Kind: system.Branch, At: n.Activity, Shows: system.LostMessages, Note: fmt.Sprintf("the message from %s is lost", quote(f.from))})
+			m := taking(b.mailbox(f))
+			for _, to := range receivers[f] {
+				m = join(m, shunning(b.aboutToWait(to)...))
+			}
 			if b.showsHangs || b.watched[lost] {
-				b.addOne(lost, taking(b.mailbox(f)), shunning(b.aboutToWait(n)...))
+				b.addOne(lost, m)
 			}
 		}
 	}

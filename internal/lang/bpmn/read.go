@@ -210,7 +210,9 @@ func (r *reader) readActivity(e *source.Element, n *node, depth int) {
 	n.Shape, n.body = system.Graph, n
 	if e.Name == "adHocSubProcess" {
 		n.loop = &loop{most: -1, concurrent: e.Attr("ordering") != "Sequential"}
-		r.gap(n.Activity, "kind", "is taken to run its activities any number of times in any order")
+		if r.platform != camunda8 { // where a job worker may really do so
+			r.gap(n.Activity, "kind", "is taken to run its activities any number of times in any order")
+		}
 	}
 }
 

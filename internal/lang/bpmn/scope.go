@@ -30,7 +30,8 @@ type scope struct {
 	// copies is how many scopes the diagram's net has for the same node.
 	copies int
 	// crowded has the members that may need room for several instances.
-	crowded map[*node]bool
+	// recurring has those that are meant to, since only a cyclic timer leads to them.
+	crowded, recurring map[*node]bool
 }
 
 // maxCopies limits how far concurrent instances within each other multiply.
@@ -51,13 +52,13 @@ func (b *builder) slots(of *node, parent *scope, within *region, concurrent bool
 	if concurrent {
 		count = b.affordable(copies)
 	}
-	crowded := crowded(of)
+	crowded, recurring := crowded(of), recurring(of)
 	var taken []placeID
 	for range count {
 		sc := &scope{
 			of: of, parent: parent, busy: b.workPlace(within, of.Activity), inner: &region{parent: within}, copies: copies * count, crowded: crowded,
 			places: make(map[placeKey]placeID, len(of.members)), held: make(map[*node][]placeID, len(of.members)), deciding: map[placeID]bool{},
-			armed: map[*node][]placeID{},
+			recurring: recurring, armed: map[*node][]placeID{},
 		}
 		b.scopes[of] = append(b.scopes[of], sc)
 		sc.guards = b.listen(sc.inner, handlerStarts(of))
@@ -110,7 +111,7 @@ func (b *builder) on(sc *scope, f *flow) placeID {
 	p, known := sc.places[placeKey{at: f.Activity}]
 	if !known {
 		p = b.workPlace(sc.inner, f.Activity)
-		b.net.Places[p].Single = f.from.gives == 1 && f.to.takes == 1
+		b.net.Places[p].Single = f.from.gives == 1 && f.to.takes == 1 && !sc.recurring[f.from]
 		sc.places[placeKey{at: f.Activity}], sc.held[f.to] = p, append(sc.held[f.to], p)
 	}
 	return p
