@@ -47,6 +47,8 @@ func (b *builder) activity(sc *scope, n *node) {
 func (b *builder) instance(r *run, entries []move) {
 	done, exits := r.leave(), []move{{}}
 	switch {
+	case r.isWiredSend():
+		b.invoke(r, entries)
 	case r.leadsOut() || r.node.body != nil:
 		if b.unfolds(r, entries) {
 			b.subProcessBody(r, entries)

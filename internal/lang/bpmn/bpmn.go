@@ -59,6 +59,9 @@ func parse(in source.Input, data []byte, finder *project.Finder) (system.Model, 
 	if err != nil {
 		return nil, err
 	}
+	if m.platform == oracle {
+		return newComponent(m, r), nil
+	}
 	return joiner{m}, nil
 }
 

@@ -16,10 +16,7 @@ func (n *node) leadsOut() bool { return len(n.callees) > 0 || n.isDynamic() }
 
 // call adds the start of a call activity, and all that happens until it can complete.
 func (b *builder) call(r *run, entries []move) {
-	roundEnds := []move{{}}
-	if r.loop != nil {
-		roundEnds = combine(b.remember(r.node), []move{b.writing(r.sc, r.node)})
-	}
+	roundEnds := b.roundEnds(r)
 	var openings, crowds []move
 	var busy []placeID
 	var skipped []*node
@@ -55,6 +52,16 @@ func (b *builder) call(r *run, entries []move) {
 	b.startCall(r, entries, openings, crowds, busy)
 }
 
+// roundEnds lists the ways for one call to end, of the several that a loop makes.
+func (b *builder) roundEnds(r *run) []move {
+	if r.loop == nil {
+		return []move{{}}
+	}
+	return combine(b.remember(r.node), []move{b.writing(r.sc, r.node)})
+}
+
+// startCall adds the start of each round, by one of some openings. crowds are the ghosts
+// of a further one, and busy the places that are marked during one.
 func (b *builder) startCall(r *run, entries, openings, crowds []move, busy []placeID) {
 	start := b.step(system.Step{Kind: system.Task, At: r.Activity, Effect: true})
 	if r.loop == nil {

@@ -262,6 +262,12 @@ func (b *builder) eventSubProcess(parent *scope, n *node) {
 		return
 	}
 	slots, full := b.slots(n, parent, parent.inner, slices.ContainsFunc(starts, func(e *node) bool { return !e.interrupting }))
+	for _, sc := range slots {
+		if len(n.listeners()) > 0 { // Camunda 7 allows boundary events here
+			sc.host = &run{node: n, sc: parent, running: sc.busy, body: sc.inner, guards: b.listen(sc.inner, n.listeners())}
+			sc.opening = join(sc.opening, sc.host.guards.arming)
+		}
+	}
 	for _, event := range starts {
 		l := parent.guards.of(event)
 		for _, sc := range slots {
@@ -274,6 +280,9 @@ func (b *builder) eventSubProcess(parent *scope, n *node) {
 	}
 	for _, sc := range slots {
 		b.fill(sc)
+		for _, event := range n.listeners() {
+			b.boundaryEvent(sc.host, event)
+		}
 		done := taking(sc.busy)
 		if parent.parent == nil && slices.ContainsFunc(starts, func(e *node) bool { return e.has("error") }) {
 			done = join(done, b.ending(system.Handled))

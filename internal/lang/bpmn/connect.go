@@ -103,7 +103,7 @@ func (r *reader) draw(f *flow, e *source.Element, message bool) {
 
 func (r *reader) attach(event *node, members map[string]*node) {
 	host := r.member(r.elements[event], "attachedToRef", members)
-	if host == nil || !host.isActivity() || host.byEvent {
+	if host == nil || !host.isActivity() || host.byEvent && r.platform != camunda7 {
 		r.gap(event.Activity, "host", "is not attached to an activity, and never fires")
 		return
 	}

@@ -80,6 +80,9 @@ type node struct {
 	// message is the name of the message that it sends or waits for, and correlation its key.
 	message, correlation string
 
+	// exchange is nil except in a conversation of Oracle BPM.
+	exchange *exchange
+
 	// triggers are what an event catches or throws.
 	triggers               []trigger
 	interrupting, needsAll bool
@@ -164,7 +167,7 @@ func (n *node) listeners() []*node {
 
 // isAtomic reports whether an activity is a single step.
 func (n *node) isAtomic() bool {
-	return n.body == nil && !n.leadsOut() && n.loop == nil && len(n.listeners()) == 0 && (len(n.receives) == 0 || n.receivesFirst())
+	return n.body == nil && !n.leadsOut() && !n.isWiredSend() && n.loop == nil && len(n.listeners()) == 0 && (len(n.receives) == 0 || n.receivesFirst())
 }
 
 // receivesFirst tells an activity that starts on a message from one that sends
@@ -220,6 +223,7 @@ func reach(from, stop *node, edges func(*node, func(*node))) []*node {
 
 // step numbers a step. Copies of a node share theirs.
 func (d *diagram) step(s system.Step) system.StepID {
+	s = d.atPort(s)
 	id, known := d.steps[s]
 	switch {
 	case known:

@@ -59,6 +59,7 @@ func (r *reader) readFile(root *source.Element) error {
 	r.readPools(top)
 	if len(r.errs) == 0 {
 		r.connect(top)
+		r.describeWork()
 		r.readData(r.in)
 	}
 	r.name(top)
