@@ -25,6 +25,11 @@ var All = []*Check{
 	properCompletion,
 	safeness,
 	uninitializedVariable,
+	missingCallback,
+	swallowedFault,
+	correlation,
+	dataRace,
+	constantCondition,
 }
 
 // A Check is a question that is asked of every model to which it applies.
@@ -39,6 +44,8 @@ type Check struct {
 	// what it needs to know of steps. It applies to the models that have what it needs.
 	Aspect system.Aspect
 	Mark   system.Mark
+	// Flaw is what a [system.Linter] has to look for on its behalf.
+	Flaw system.Flaw
 	// AllFaults lets every fault happen, whatever the user's fault mode.
 	AllFaults bool
 	// NamedByOther lets a waiver name a finding by its Other activity as well.
@@ -47,11 +54,20 @@ type Check struct {
 	Run func(*engine.Pass) error
 }
 
-// For lists the checks that apply to a model.
-func For(info *system.Info) []*Check {
+// Of lists the checks that apply to a model.
+func Of(model system.Model) []*Check {
+	if linter, ok := model.(system.Linter); ok {
+		return For(model.Info(), linter.Flaws()...)
+	}
+	return For(model.Info())
+}
+
+// For lists the checks that apply to a model whose linter looks for these flaws.
+func For(info *system.Info, flaws ...system.Flaw) []*Check {
 	return slices.DeleteFunc(slices.Clone(All), func(c *Check) bool {
 		return c.Aspect != system.NoAspect && !slices.Contains(info.Aspects, c.Aspect) ||
-			c.Mark != system.NoMark && !slices.Contains(info.Marks, c.Mark)
+			c.Mark != system.NoMark && !slices.Contains(info.Marks, c.Mark) ||
+			c.Flaw != system.NoFlaw && !slices.Contains(flaws, c.Flaw)
 	})
 }
 

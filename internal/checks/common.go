@@ -41,3 +41,23 @@ func reportMarked(p *engine.Pass, mark system.Mark, predicate string) error {
 	}
 	return err
 }
+
+// linting makes c report the suspects of a flaw that a run proves.
+func linting(flaw system.Flaw, c Check) *Check {
+	c.Flaw = flaw
+	c.Run = func(p *engine.Pass) (err error) {
+		p.Suspects(flaw, func(s system.Suspect) (proved bool) {
+			if err != nil {
+				return true // so that the linter offers as few more as it can
+			}
+			f := engine.Finding{At: s.At, Other: s.Other, Message: s.Message, Part: s.Part, Note: s.Harmless}
+			proved, f.Trace, err = p.Confirm(s)
+			if proved {
+				p.Report(f)
+			}
+			return proved
+		})
+		return err
+	}
+	return &c
+}

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -24,11 +25,39 @@ var deadActivity = &Check{
 		for _, c := range candidates {
 			mayRun[engine.OffenderOf(c.At)] = !coverage.Never(c)
 		}
+		dead := func(a *system.Activity) bool { return a.Work && !mayRun[engine.OffenderOf(a)] }
+		if !slices.ContainsFunc(p.Info.Activities, dead) {
+			return err
+		}
+		off := switchedOff(p, dead)
 		for _, a := range p.Info.Activities {
-			if a.Work && !mayRun[engine.OffenderOf(a)] {
+			if dead(a) && !off[a] {
 				p.Report(engine.Finding{At: a, Message: fmt.Sprintf("No run reaches %s.", describe(a))})
 			}
 		}
 		return err
 	},
+}
+
+// switchedOff reports one note for each switch that leaves activities dead, and returns those.
+func switchedOff(p *engine.Pass, dead func(*system.Activity) bool) map[*system.Activity]bool {
+	off := map[*system.Activity]bool{}
+	p.Suspects(system.SwitchedOffPart, func(s system.Suspect) bool {
+		var covered []*system.Activity
+		for _, a := range s.Covers {
+			if dead(a) && !off[a] {
+				off[a], covered = true, append(covered, a)
+			}
+		}
+		if len(covered) == 0 {
+			return false
+		}
+		what := describe(covered[0])
+		if len(covered) > 1 {
+			what += fmt.Sprintf(" and %d more", len(covered)-1)
+		}
+		p.Report(engine.Finding{At: s.At, Part: covered[0].Key, Note: true, Message: s.Message + " " + what + "."})
+		return true
+	})
+	return off
 }

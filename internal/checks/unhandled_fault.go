@@ -2,6 +2,8 @@ package checks
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -29,7 +31,7 @@ var unhandledFault = &Check{
 				return nil // a reduced system had a run that data rules out
 			}
 		}
-		p.Report(f)
+		p.Report(blamingLastFault(p.Info, f))
 		return err
 	},
 }
@@ -45,8 +47,7 @@ func escapingFaults(p *engine.Pass) (found []engine.Finding, err error) {
 			escapes, err = p.HasRunThrough(c.Steps, system.Faulted)
 		}
 		if escapes {
-			f.Message = fmt.Sprintf("Nothing catches %s from %s, so it ends the process.", faultOf(p.Info, f.Trace), describe(c.At))
-			found = append(found, f)
+			found = append(found, escaping(p.Info, f, &p.Info.Steps[c.Steps[0]]))
 		} else if err != nil {
 			return found, err
 		}
@@ -54,10 +55,51 @@ func escapingFaults(p *engine.Pass) (found []engine.Finding, err error) {
 	return found, nil
 }
 
-// faultOf names the fault that is the offence of a run, which may be nil.
-func faultOf(info *system.Info, t *engine.Trace) string {
-	if t == nil || info.Steps[t.Steps[t.Offence]].Fault == "unforeseen" {
-		return "a fault"
+// blamingLastFault puts a finding down to the last fault of its run, if it has one.
+func blamingLastFault(info *system.Info, f engine.Finding) engine.Finding {
+	if f.Trace == nil {
+		return f
 	}
-	return "the fault " + info.Steps[t.Steps[t.Offence]].Fault
+	for i, id := range slices.Backward(f.Trace.Steps) {
+		if step := &info.Steps[id]; step.Fault != "" && step.Kind == system.Fault {
+			f.At, f.Trace.Offence = step.At, i
+			return escaping(info, f, step)
+		}
+	}
+	return f
+}
+
+// escaping words the finding for a fault that ends the process. step stands in for a run
+// that is not shown. It is a note if the process means to end so, or was failing already.
+func escaping(info *system.Info, f engine.Finding, step *system.Step) engine.Finding {
+	if f.Trace != nil {
+		step = &info.Steps[f.Trace.Steps[f.Trace.Offence]]
+	}
+	fault := "the fault " + step.Fault
+	if step.Fault == "unforeseen" || step.Fault == "" {
+		fault = "a fault"
+	}
+	switch {
+	case isDeliberate(info, step):
+		f.Note, f.Message = true, fmt.Sprintf("%s ends the process with %s, on purpose.", capital(describe(f.At)), fault)
+	case step.Injected && inFaultHandler(f.At):
+		f.Note, f.Message = true, fmt.Sprintf("Nothing catches %s from %s, so it ends the process in the middle of a fault handler.", fault, describe(f.At))
+	default:
+		f.Message = fmt.Sprintf("Nothing catches %s from %s, so it ends the process.", fault, describe(f.At))
+	}
+	return f
+}
+
+// isDeliberate reports whether a fault comes from a throw or rethrow that is written,
+// as opposed to one that stands for a timeout or an assertion. A rollback is read as
+// a written throw with further ones beside it.
+func isDeliberate(info *system.Info, step *system.Step) bool {
+	isThrow := func(a *system.Activity) bool { return a.Tag == "throw" || a.Tag == "rethrow" || a.Label == "rollback" }
+	return step.Effect && !step.Injected && slices.ContainsFunc(info.Activities, func(a *system.Activity) bool {
+		return a.Work && a.Line == step.At.Line && a.File == step.At.File && isThrow(a) && isThrow(step.At)
+	})
+}
+
+func inFaultHandler(a *system.Activity) bool {
+	return a != nil && (a.Shape == system.Handler && strings.HasPrefix(a.Tag, "catch") || inFaultHandler(a.Parent))
 }

@@ -1,23 +1,12 @@
 package checks
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// describe names an activity within a sentence: `the invoke "Ship"`.
-func describe(a *system.Activity) string {
-	switch title := a.Title(); {
-	case title != a.Tag:
-		return fmt.Sprintf(`the %s "%s"`, a.Tag, title)
-	case a.Port != nil:
-		return fmt.Sprintf("the %s of %s", a.Tag, a.Port)
-	default:
-		return "the " + a.Tag
-	}
-}
+func describe(a *system.Activity) string { return a.Phrase() }
 
 func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 

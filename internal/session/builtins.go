@@ -13,7 +13,7 @@ import (
 )
 
 func (c *session) checkBuiltins(ctx context.Context, s *rules.Subject) (results []*result.Result, err error) {
-	for _, check := range checks.For(s.Model.Info()) {
+	for _, check := range checks.Of(s.Model) {
 		severity := s.SeverityOf(check.Name, check.Severity)
 		if c.opts.NoBuiltins || severity == propols.Off {
 			continue

@@ -43,5 +43,5 @@ func (c *session) join(ctx context.Context, models []system.Model) (model system
 			overrides = append(overrides, wiring.Override{From: w.From.Value, To: w.To.Value, File: f.Path, Line: w.From.Pos.Line})
 		}
 	}
-	return deploy.Compose(ctx, models, deploy.Options{Overrides: overrides, Root: c.opts.Root})
+	return deploy.Compose(ctx, models, deploy.Options{Overrides: overrides, Root: c.opts.Root, Map: c.rules.Imports(models[0].Info().File), Cache: c.cache})
 }

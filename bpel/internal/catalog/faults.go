@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
+	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
 // unforeseen is the name of a fault that nothing in the process names.
@@ -203,4 +204,28 @@ func (c *Catalog) isAbrupt() bool {
 
 func (c *Catalog) stops(scope *tree.Node, f tree.FaultID) bool {
 	return c.Exits(scope, f) || c.Select(scope, f) != nil
+}
+
+// FailuresInto lists the steps at which a call fails with a fault that the handler h takes.
+func (c *Catalog) FailuresInto(call, h *tree.Node) (steps []system.StepID) {
+	raises := slices.Clone(c.Of(call).Late)
+	if r := c.Of(call).Recovery; r != nil {
+		for _, held := range r.Held {
+			for _, o := range r.Options[held.Fault] {
+				if o.Kind == tree.Raise {
+					raises = append(raises, Raise{Fault: o.Raises, Step: o.Step})
+				}
+			}
+		}
+	}
+	for _, r := range raises {
+		scope, _ := c.coveredBy(call)
+		for scope != nil && !c.stops(scope, r.Fault) {
+			scope, _ = c.coveredBy(scope)
+		}
+		if scope == h.Parent && c.Select(scope, r.Fault) == h {
+			steps = append(steps, r.Step)
+		}
+	}
+	return steps
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/internal/data/expr"
 	"github.com/bpelcheck/bpelcheck/internal/data/values"
 )
@@ -14,6 +15,10 @@ var pureFunctions = strings.Fields(`abs boolean ceiling compare concat contains 
 	exists false float floor index-within-string int integer last last-index-within-string left-trim local-name long
 	lower-case matches max min name namespace-uri normalize-space not number position right-trim round starts-with string
 	string-length substring substring-after substring-before sum translate true upper-case`)
+
+// settings read a preference or a lookup table of the deployment, which is taken
+// to stay as it is while an instance runs.
+var settings = []string{"getPreference", "lookupValue", "lookupValue1M"}
 
 // standardSpaces are parts of the namespaces, or the usual prefixes, under which
 // those names have their usual meaning.
@@ -90,6 +95,9 @@ func (s *signature) add(e *expr.Expr, inPredicate bool) {
 		s.impure = true
 	case expr.Call:
 		name = s.Function(e)
+		if q := s.qname(e.Text); slices.Contains(settings, q.Local) && strings.Contains(q.Space, "oracle.") && !s.setsPreferences {
+			name = q.Space + q.Local
+		}
 		s.impure = s.impure || name == "" || len(e.Args) == 0 && !inPredicate && name != "true" && name != "false"
 	case expr.Path:
 		name = strconv.FormatBool(e.Absolute)
@@ -130,4 +138,12 @@ func (r *reader) property(e *expr.Expr) *values.Term {
 		return nil
 	}
 	return r.propertyOf(r.variable(e.Args[0].Text), e.Args[1].Text)
+}
+
+func setsPreferences(p *tree.Process) bool {
+	return slices.ContainsFunc(p.Nodes, func(n *tree.Node) bool {
+		return slices.ContainsFunc(n.Copies, func(c tree.Copy) bool {
+			return c.From.Expr != nil && strings.Contains(c.From.Expr.Text, "setPreference")
+		})
+	})
 }

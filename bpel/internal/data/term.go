@@ -32,6 +32,8 @@ type terms struct {
 	// givens are the places that a rule's condition names, without namespaces.
 	// named are then the paths that the process names.
 	givens, named []place
+	// setsPreferences says that the process may change a preference itself.
+	setsPreferences bool
 }
 
 // intern returns the term with a key, which lives in the innermost scope of what it reads.

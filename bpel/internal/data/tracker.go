@@ -48,7 +48,7 @@ func New(p *tree.Process) *Tracker {
 
 func newTracker(p *tree.Process) *Tracker {
 	return &Tracker{
-		terms:   terms{origins: map[*values.Term]*term{}, variables: map[*tree.Variable]int{}, root: p.Root},
+		terms:   terms{origins: map[*values.Term]*term{}, variables: map[*tree.Variable]int{}, root: p.Root, setsPreferences: setsPreferences(p)},
 		process: p, tests: map[*tree.Expr]*test{}, effects: map[*tree.Node][]values.Stage{},
 		writes: findWrites(p), parsed: map[*tree.Expr]*expr.Expr{},
 		suspects: sync.OnceValue(func() []*tree.Variable { return Suspects(p) }),

@@ -5,6 +5,7 @@ package model
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
@@ -25,7 +26,7 @@ type Model struct {
 	// variants holds the models for other conditions, by their text.
 	given    string
 	variants sync.Map
-	// suspects lists the variables that some run may read before a write.
+	// suspects lists the variables that some run may read before a write, and that have content.
 	suspects func() []*tree.Variable
 	// trackable lists the conditions that data can decide.
 	trackable func() []*tree.Expr
@@ -43,7 +44,9 @@ func New(p *tree.Process, partners catalog.Partners) *Model {
 
 func newModel(c *catalog.Catalog, given string, tracker func() *data.Tracker) *Model {
 	m := &Model{catalog: c, given: given, tracker: tracker}
-	m.suspects = sync.OnceValue(func() []*tree.Variable { return data.Suspects(c.Process) })
+	m.suspects = sync.OnceValue(func() []*tree.Variable {
+		return slices.DeleteFunc(data.Suspects(c.Process), func(v *tree.Variable) bool { return v.IsEmpty != nil && v.IsEmpty() })
+	})
 	m.trackable = sync.OnceValue(m.listTrackable)
 	return m
 }
