@@ -7,6 +7,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
+	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
@@ -19,17 +20,20 @@ const (
 	shownRuns = 10
 	// shownPerRule findings that do not fail the check get a line, for each rule.
 	shownPerRule = 5
+	// shownWires wires of a composition are listed, and as many links without one.
+	shownWires = 20
 )
 
 // Text writes the report for a person.
 func Text(w io.Writer, r *result.Report, opts Options) error {
 	t := &text{page: newPage(w, opts), few: len(r.Processes) <= fewProcesses, listed: map[string]int{}}
+	var list []entry
+	list, t.elsewhere = entries(r, t.few)
+	t.overview(list)
 	for _, failing := range []bool{true, false} {
-		for _, p := range r.Processes {
-			for _, res := range p.Results {
-				if res.Fails == failing {
-					t.result(p, res)
-				}
+		for _, e := range list {
+			if e.Fails == failing {
+				t.entry(e.process, e.Result, e.findings)
 			}
 		}
 		t.separate()
@@ -55,6 +59,8 @@ type text struct {
 	runs   int            // told in full
 	listed map[string]int // by rule, the lines that do not fail the check
 	hidden int
+	// elsewhere has the other places of a finding.
+	elsewhere map[*result.Finding][]result.Location
 	// crowded is set if the last line needs a blank one after it.
 	crowded bool
 }
@@ -66,13 +72,16 @@ func (t *text) separate() {
 	t.crowded = false
 }
 
-func (t *text) result(p *result.Process, r *result.Result) {
-	findings := open(r)
+func (t *text) result(p *result.Process, r *result.Result) { t.entry(p, r, open(r)) }
+
+// entry writes a result with some of its findings.
+func (t *text) entry(p *result.Process, r *result.Result, findings []*result.Finding) {
 	switch {
-	case len(findings) > 0 && t.deservesRun(r):
+	case len(findings) > 0 && findings[0] == r.Lead && t.deservesRun(r):
 		t.runs++
 		t.separate()
 		t.violation(p, r)
+		t.otherPlaces(r, r.Lead)
 		for _, f := range findings[1:] {
 			t.finding(r, f)
 		}
@@ -117,19 +126,25 @@ func (t *text) violation(p *result.Process, r *result.Result) {
 }
 
 func (t *text) finding(r *result.Result, f *result.Finding) {
-	t.brief(r, f.Location, t.severity(f.Severity), f.Message)
+	if f.Severity == propols.Note && r.Severity != propols.Note && !t.few && !t.Verbose {
+		t.hidden++
+	} else if t.brief(r, f.Location, t.severity(f.Severity), f.Message) {
+		t.otherPlaces(r, f)
+	}
 }
 
-func (t *text) brief(r *result.Result, at result.Location, kind, message string) {
+// brief writes one line, and reports whether there was room for it.
+func (t *text) brief(r *result.Result, at result.Location, kind, message string) bool {
 	if !t.Verbose && !r.Fails {
 		t.listed[r.Rule]++
 		if t.listed[r.Rule] > shownPerRule || !t.few && r.Severity == propols.Note {
 			t.hidden++
-			return
+			return false
 		}
 	}
 	t.line("%s: %s: %s %s", place(at), kind, printable.Short(message, maxField), t.paint(dim, "["+printable.Short(r.Rule, pageWidth)+"]"))
 	t.crowded = true
+	return true
 }
 
 func (p *page) severity(s result.Severity) string { return p.paint(severityStyle(s), string(s)) }
@@ -160,9 +175,7 @@ func Status(r *result.Result) string {
 // verdicts lists the results of one process. Built-in checks that hold share a line.
 func (t *text) verdicts(p *result.Process) {
 	t.line("%s (%s)", t.paint(bold, printable.Line(p.Name)), printable.Line(p.File))
-	for _, wire := range p.Info.Wiring {
-		t.line("  %s", t.paint(dim, pad("wire", 10)+"  "+printable.Line(wire)))
-	}
+	t.wires(p.Info.Wiring)
 	held, bounded := 0, false
 	for _, r := range p.Results {
 		if r.IsBuiltin() && r.Verdict == result.Holds && r.Cases == nil {
@@ -190,6 +203,25 @@ func (t *text) verdicts(p *result.Process) {
 		t.line("  %s", t.paint(dim, printable.Count(p.LTSStates, "state")+" without reductions"))
 	}
 	t.line("")
+}
+
+// wires lists the wires of a composition, and then its links that have none.
+func (t *text) wires(lines []string) {
+	sorts := map[bool][]string{}
+	for _, line := range lines {
+		unwired := strings.Contains(line, " -> none (")
+		sorts[unwired] = append(sorts[unwired], line)
+	}
+	for _, unwired := range []bool{false, true} {
+		for i, line := range sorts[unwired] {
+			if i == shownWires && !t.Verbose {
+				noun := map[bool]string{false: "more wire", true: "more unwired link"}[unwired]
+				t.line("  %s", t.paint(dim, pad("", 10)+"  and "+printable.Count(len(sorts[unwired])-i, noun)+"; --verbose lists them"))
+				break
+			}
+			t.line("  %s", t.paint(dim, pad("wire", 10)+"  "+printable.Line(line)))
+		}
+	}
 }
 
 func (t *text) assumes(processes ...*result.Process) {
@@ -223,6 +255,8 @@ func qualifier(r *result.Result) string {
 		return string(r.Severity)
 	case r.Vacuous:
 		return "it holds, but no run puts it to the test"
+	case r.Longest != nil && !r.Bounded:
+		return "it takes at most " + system.Spell(*r.Longest)
 	case r.Bounded && r.Verdict == result.Holds:
 		return withinBounds
 	}
