@@ -24,6 +24,7 @@ var All = []*Check{
 	incompleteModel,
 	properCompletion,
 	safeness,
+	noWayOut,
 	uninitializedVariable,
 	missingCallback,
 	swallowedFault,

@@ -30,6 +30,9 @@ var unhandledFault = &Check{
 			if f.Trace == nil && err == nil {
 				return nil // a reduced system had a run that data rules out
 			}
+			if f.Trace != nil && slices.ContainsFunc(f.Trace.Steps, func(s system.StepID) bool { return p.Info.Steps[s].Shows == system.NoWayOut }) {
+				return err // that has a check of its own
+			}
 		}
 		p.Report(blamingLastFault(p.Info, f))
 		return err
