@@ -25,6 +25,7 @@ var All = []*Check{
 	properCompletion,
 	safeness,
 	noWayOut,
+	lostMessage,
 	uninitializedVariable,
 	missingCallback,
 	swallowedFault,

@@ -20,7 +20,7 @@ var unhandledFault = &Check{
 			return err
 		}
 		found, err := escapingFaults(p)
-		if len(found) > 0 {
+		if len(found) > 0 || len(marked(p, system.DelegatedFaults)) > 0 {
 			p.Report(found...)
 			return err
 		}
