@@ -19,6 +19,7 @@ func (c *Catalog) listSteps() {
 	c.Mode = make([]system.Faults, 1, cap(c.Info.Steps))
 	for _, n := range c.Process.Nodes {
 		l.own(n)
+		l.time(n)
 		l.named(n)
 		l.links(n)
 		l.faults(n)
