@@ -5,6 +5,9 @@
 package bpel
 
 import (
+	"path/filepath"
+	"strings"
+
 	"github.com/bpelcheck/bpelcheck/bpel/internal/component"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/read"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
@@ -49,8 +52,12 @@ type Process struct {
 type handle = system.Handle
 
 // Read reads the process in a file, and what it can find of its WSDL. Nothing is
-// fetched from the network. An error names the file and the line.
+// fetched from the network. An error names the file and the line. The routing plan
+// of an Oracle mediator, a .mplan file, is read as a process too.
 func Read(path string, opts Options) (*Process, error) {
+	if strings.EqualFold(filepath.Ext(path), ".mplan") {
+		return newProcess(read.Mediator(path, opts.internal()))
+	}
 	return newProcess(read.File(path, opts.internal()))
 }
 

@@ -49,6 +49,8 @@ type Ports struct {
 	Inbound      []Inbound
 	Outbound     []Outbound
 	FaultReplies []FaultReply
+	// RollsBack says that it can roll its transaction back.
+	RollsBack bool
 }
 
 // A PartnerLink is a named connection to one partner.
@@ -72,6 +74,8 @@ type Inbound struct {
 	Link, Operation string
 	// Starts says that the message starts an instance, and TwoWay that it is answered.
 	Starts, TwoWay bool
+	// Event, unless zero, is the business event that it takes. It has no Link then.
+	Event QName
 }
 
 // An Outbound is an activity that sends a message on a partner link, or that
@@ -82,6 +86,8 @@ type Outbound struct {
 	// Waits says that it waits for the answer or for the callee's end. Unless
 	// that is Declared, it also waits if the receiver is TwoWay.
 	Waits, Declared bool
+	// Event, unless zero, is the business event that it publishes. It has no Link then.
+	Event QName
 }
 
 // A FaultReply is a fault with which a component can answer an operation.
@@ -108,7 +114,9 @@ type Partner struct {
 	// Outbound is an index into [Ports.Outbound].
 	Outbound int
 	// Waits says that the activity waits for the answer.
-	Waits   bool
+	Waits bool
+	// Remote says that the call goes by an address, and so fails on the way as any other does.
+	Remote  bool
 	Replies []FaultReply
 	// Escapes are the local names of the faults that may end the partner, from
 	// the mode Crashes on.
@@ -125,6 +133,9 @@ type Wired struct {
 	Escapes []string
 	// Repeats says that one instance can trade messages with components without end.
 	Repeats bool
+	// Rollbacks are the steps that roll its transaction back. By each of Commits it
+	// has waited, and so has committed what it did before.
+	Rollbacks, Commits []StepID
 }
 
 // SendSteps are the steps of an activity that sends to another component.
@@ -137,6 +148,8 @@ type SendSteps struct {
 	Failures []StepID
 	// Crashes can happen when the receiver ends in a fault without an answer.
 	Crashes []StepID
+	// Retried says that the engine may make the request again.
+	Retried bool
 }
 
 // A Handle carries a model in a value of a public package, whose API must not

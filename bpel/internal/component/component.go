@@ -35,8 +35,12 @@ func (p *Process) Wire(connections system.Connections) system.Wired {
 	c.Feed(connections.Fed)
 	wired := system.Wired{Model: m}
 	for _, partner := range connections.Partners {
-		wired.Sends = append(wired.Sends, c.Wire(senders[partner.Outbound], partner))
+		n := senders[partner.Outbound]
+		steps := c.Wire(n, partner)
+		steps.Retried = n.Recovery != nil || c.ReplaysProcess()
+		wired.Sends = append(wired.Sends, steps)
 	}
+	wired.Rollbacks, wired.Commits = transactionSteps(c)
 	wired.Escapes, wired.Repeats = c.Escaping(), c.TradesRepeatedly()
 	return wired
 }

@@ -19,7 +19,11 @@ func (p *Process) Ports() *system.Ports {
 		m, f := n.Message, n.Fault
 		switch {
 		case catalog.Receives(n):
-			ports.Inbound = append(ports.Inbound, system.Inbound{Link: m.Partner.Name, Operation: m.Operation, Starts: m.CreateInstance, TwoWay: m.TwoWay})
+			ports.Inbound = append(ports.Inbound, system.Inbound{
+				Link: m.Partner.Name, Operation: m.Operation, Starts: m.CreateInstance, TwoWay: m.TwoWay, Event: system.QName(m.Event),
+			})
+		case rollsBack(n):
+			ports.RollsBack = true
 		case n.Kind == tree.Reply && f != nil:
 			ports.FaultReplies = append(ports.FaultReplies, system.FaultReply{
 				Link: m.Partner.Name, Operation: m.Operation,
@@ -35,7 +39,7 @@ func outbound(n *tree.Node) system.Outbound {
 		return system.Outbound{Callee: n.Callee.Process, Line: n.Line, Waits: !n.Callee.Spawn}
 	}
 	m := n.Message
-	return system.Outbound{Link: m.Partner.Name, Operation: m.Operation, Line: n.Line, Waits: m.TwoWay, Declared: m.Declared}
+	return system.Outbound{Link: m.Partner.Name, Operation: m.Operation, Line: n.Line, Waits: m.TwoWay, Declared: m.Declared, Event: system.QName(m.Event)}
 }
 
 // partnerLinks counts those of one name in different scopes as one, as
