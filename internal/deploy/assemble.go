@@ -23,6 +23,7 @@ type part struct {
 	network.Member
 	component system.Component
 	ports     *system.Ports
+	settings  settings
 	// outbound gives the index in ports.Outbound of each of Sends.
 	outbound []int
 	// callers are the parts that wait for this one.
@@ -31,6 +32,8 @@ type part struct {
 	escapes []string
 	crashes system.Faults
 	repeats bool
+	// rollsBack says that it, or a callee in its transaction, can roll that back.
+	rollsBack bool
 }
 
 func (a *assembler) assemble(ctx context.Context) *network.Network {
@@ -55,14 +58,15 @@ func (a *assembler) network() *network.Network {
 		members[i] = a.parts[i].Member
 	}
 	n := network.New(members)
-	n.Info().Wiring = a.plan.Lines
+	info := n.Info()
+	info.Wiring, info.Gaps = a.plan.Lines, append(info.Gaps, a.plan.Gaps...)
 	return n
 }
 
 // address finds where the messages and calls of a component lead.
 func (a *assembler) address(i int) {
 	p := &a.parts[i]
-	p.Public = a.plan.Public[i]
+	p.Public, p.Transaction, p.rollsBack = a.plan.Public[i], p.settings.Transaction, p.ports.RollsBack
 	for _, l := range p.ports.Links {
 		for _, to := range a.plan.Wires[wiring.End{Member: i, Link: l.Name}] {
 			a.parts[to.Member].Fed = append(a.parts[to.Member].Fed, to.Link)
@@ -86,8 +90,12 @@ func (a *assembler) sendOf(i int, out system.Outbound) network.Send {
 	if out.Callee != "" {
 		return a.callOf(i, out)
 	}
-	send := network.Send{Link: out.Link, Waits: out.Waits}
-	for _, to := range a.plan.Wires[wiring.End{Member: i, Link: out.Link}] {
+	if out.Event.Local != "" {
+		return a.publicationOf(out)
+	}
+	from := wiring.End{Member: i, Link: out.Link}
+	send := network.Send{Link: out.Link, Waits: out.Waits, Remote: a.plan.Remote[from]}
+	for _, to := range a.plan.Wires[from] {
 		send.To = append(send.To, network.Address{Member: to.Member, Link: to.Link, Operation: out.Operation})
 		// Without a declaration, the receiver knows better whether there is an answer.
 		inbound := a.parts[to.Member].ports.Inbound
@@ -95,6 +103,19 @@ func (a *assembler) sendOf(i int, out system.Outbound) network.Send {
 		if !out.Declared && first >= 0 {
 			send.Waits = send.Waits || inbound[first].TwoWay
 		}
+		onlyStarts := !slices.ContainsFunc(inbound, func(in system.Inbound) bool { return in.Link == to.Link && in.Operation == out.Operation && !in.Starts })
+		if !send.Waits && first >= 0 && onlyStarts && a.parts[to.Member].settings.inline {
+			send.Waits, send.Inline = true, true
+		}
+	}
+	return send
+}
+
+func (a *assembler) publicationOf(out system.Outbound) network.Send {
+	send := network.Send{Broadcast: true}
+	for _, d := range a.plan.Deliveries[out.Event] {
+		send.To = append(send.To, network.Address{Member: d.Member, Operation: out.Event.Local})
+		send.Optional = append(send.Optional, d.Optional)
 	}
 	return send
 }
@@ -129,12 +150,21 @@ func (a *assembler) propagateFaults(ctx context.Context) {
 			continue
 		}
 		crashes, escapes := min(p.crashes, firstCrash(ctx, wired.Model)), slices.Concat(p.escapes, wired.Escapes)
+		rollsBack := p.rollsBack
+		for _, send := range p.Sends {
+			if callee := &a.parts[send.To[0].Member]; send.Waits && callee.Joins && callee.rollsBack {
+				rollsBack, crashes = true, min(crashes, callee.crashes)
+			}
+		}
+		if rollsBack { // in a transaction of its own, a rollback reaches the caller under this name
+			escapes = append(escapes, "remoteFault")
+		}
 		slices.Sort(escapes)
 		escapes = slices.Compact(escapes)
-		if crashes == p.crashes && len(escapes) == len(p.escapes) {
+		if crashes == p.crashes && len(escapes) == len(p.escapes) && rollsBack == p.rollsBack {
 			continue
 		}
-		p.crashes, p.escapes = crashes, escapes
+		p.crashes, p.escapes, p.rollsBack = crashes, escapes, rollsBack
 		for _, caller := range p.callers {
 			if !slices.Contains(agenda, caller) {
 				agenda = append(agenda, caller)
@@ -154,12 +184,12 @@ func (a *assembler) wire(i int) system.Wired {
 	for k, steps := range wired.Sends {
 		p.Sends[k].SendSteps = steps
 	}
-	p.Model, p.repeats = wired.Model, wired.Repeats
+	p.Model, p.repeats, p.Rollbacks, p.Commits = wired.Model, wired.Repeats, wired.Rollbacks, wired.Commits
 	return wired
 }
 
 func (a *assembler) partner(outbound int, send network.Send) system.Partner {
-	partner := system.Partner{Outbound: outbound, Waits: send.Waits, Crashes: system.AllFaults}
+	partner := system.Partner{Outbound: outbound, Waits: send.Waits, Remote: send.Remote, Crashes: system.AllFaults}
 	for _, to := range send.To {
 		callee := &a.parts[to.Member]
 		for _, reply := range callee.ports.FaultReplies {

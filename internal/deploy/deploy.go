@@ -3,9 +3,12 @@
 package deploy
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
+	"github.com/bpelcheck/bpelcheck/internal/deploy/project"
 	"github.com/bpelcheck/bpelcheck/internal/deploy/wiring"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -21,8 +24,8 @@ type Options struct {
 	Cache *source.Cache
 }
 
-// Compose joins models into one, and leaves them as they are. If ctx ends, the
-// result has all the runs that it should have, and perhaps more.
+// Compose joins models, and the mediators between them, into one. It leaves them
+// as they are. If ctx ends, the result has all the runs that it should have, and perhaps more.
 func Compose(ctx context.Context, models []system.Model, opts Options) (system.Model, error) {
 	if len(models) == 0 {
 		return nil, errors.New("there is no process to compose")
@@ -30,19 +33,23 @@ func Compose(ctx context.Context, models []system.Model, opts Options) (system.M
 	if first, ok := models[0].(system.Joiner); ok {
 		return first.Join(models[1:])
 	}
+	in := source.Input{Root: opts.Root, Map: opts.Map, Cache: cmp.Or(opts.Cache, new(source.Cache))}
+	relays, gaps := mediators(models, in)
+	models, descriptors := slices.Concat(models, relays), project.For(in)
 	parts, ports := make([]part, len(models)), make([]*system.Ports, len(models))
 	for i, m := range models {
 		c, ok := m.(system.Component)
 		if !ok {
-			return nil, source.Errorf(m.Info().File, 0, "cannot-compose", "this is no BPEL process; --compose joins BPEL processes with each other, and nets with each other")
+			return nil, source.Errorf(m.Info().File, 0, "cannot-compose", "this cannot be composed with the other files, because --compose joins a net only with nets; check it separately, or leave it out with --exclude")
 		}
 		ports[i] = c.Ports()
-		parts[i] = part{component: c, ports: ports[i], crashes: system.AllFaults}
+		parts[i] = part{component: c, ports: ports[i], crashes: system.AllFaults, settings: settingsOf(descriptors.Components(ports[i].File))}
 	}
-	plan, err := wiring.Find(ports, opts.Overrides, opts.Root)
+	plan, err := wiring.Find(ports, opts.Overrides, descriptors)
 	if err != nil {
 		return nil, err
 	}
+	plan.Gaps = append(plan.Gaps, gaps...)
 	a := &assembler{plan: plan, parts: parts}
 	return a.assemble(ctx), nil
 }

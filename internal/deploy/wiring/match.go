@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
 // matchTypes wires the chosen links to those that offer the role they ask for.
@@ -18,15 +20,15 @@ func (f *finder) matchTypes(chosen func(*Link) bool) {
 			why, found = "port type "+l.PartnerPort.Local, f.offering(l, serves)
 		}
 		found = prefer(found, func(c *Link) bool { return takesAny(c, l) })
-		if address := f.addresses[l]; address != "" {
-			found = prefer(found, func(c *Link) bool { return f.livesAt(c.owner, address) })
+		if !l.Leads { // a callback that nobody awaits needs no wire
+			found = slices.DeleteFunc(found, func(c *Link) bool { return len(c.Receives) == 0 })
 		}
 		f.choose(l, why, found)
 	}
 }
 
 func (f *finder) offering(l *Link, fits func(c, l *Link) bool) []*Link {
-	return f.where(func(c *Link) bool { return c.owner != l.owner && !f.isCut(c) && fits(c, l) })
+	return f.where(func(c *Link) bool { return c.owner != l.owner && !f.isCut(c) && fits(c, l) && isReachable(c, l) })
 }
 
 // plays reports whether c has the role that l wants of its partner.
@@ -52,12 +54,6 @@ func prefer[T any](all []T, test func(T) bool) []T {
 	return all
 }
 
-// livesAt reports whether a segment of an address is a name of the process.
-func (f *finder) livesAt(p *Process, address string) bool {
-	segments := strings.FieldsFunc(address, func(c rune) bool { return strings.ContainsRune("/?!", c) })
-	return slices.ContainsFunc(segments, func(s string) bool { return s == p.Name || slices.Contains(f.homes[p], s) })
-}
-
 // choose wires a link to its one candidate, or to all if each of them calls
 // its process and is thus called back.
 func (f *finder) choose(l *Link, why string, candidates []*Link) {
@@ -75,9 +71,7 @@ func (f *finder) choose(l *Link, why string, candidates []*Link) {
 	case len(callers) > 0 && len(owners) == len(callers):
 		f.connect(l, why, callers...)
 	default:
-		f.out[l] = nil
-		f.fail(l.owner.File, l.Line, codeAmbiguous, "%s could be wired to %s; choose one under wiring: in the rules file, as in \"%s: %s\"",
-			l, list(candidates, true), l, candidates[0])
+		f.leaveOpen(l, candidates)
 	}
 }
 
@@ -85,7 +79,7 @@ func (f *finder) choose(l *Link, why string, candidates []*Link) {
 // it and never does, so that the wait shows as the deadlock that it is.
 func (f *finder) addSilent() {
 	for _, l := range f.links {
-		if len(l.Receives) == 0 || l.Starts || len(f.into[l]) > 0 || f.isSettled(l) {
+		if len(l.Receives) == 0 || l.Starts || l.Public && len(l.owner.components) > 0 || len(f.into[l]) > 0 || f.isSettled(l) {
 			continue
 		}
 		found := f.offering(l, func(c, l *Link) bool { return !f.isSettled(c) && len(c.Sends) == 0 && plays(l, c) })
@@ -108,7 +102,7 @@ func (f *finder) matchNames() {
 		}
 		f.choose(l, "process reference", found)
 		if len(found) == 0 {
-			f.connect(l, "")
+			f.cut(l, l.Process+" is not among the processes")
 		}
 	}
 }
@@ -142,15 +136,15 @@ func (f *finder) callees() []map[string]int {
 	all := make([]map[string]int, len(f.processes))
 	for i, p := range f.processes {
 		all[i] = map[string]int{}
+		seen := map[string]bool{"": true}
 		for _, call := range p.Outbound {
-			if call.Callee == "" {
+			if seen[call.Callee] {
 				continue
 			}
-			if _, done := all[i][call.Callee]; done {
-				continue
-			}
+			seen[call.Callee] = true
 			switch found := f.nearest(p, call.Callee); len(found) {
 			case 0:
+				f.unwired = append(f.unwired, fmt.Sprintf("%s -> none (the sub-process %s is not among the processes)", p.Name, call.Callee))
 			case 1:
 				all[i][call.Callee] = slices.Index(f.processes, found[0])
 				f.lines = append(f.lines, fmt.Sprintf("%s -> %s (sub-process)", p.Name, call.Callee))
@@ -159,7 +153,11 @@ func (f *finder) callees() []map[string]int {
 				for _, c := range found {
 					files = append(files, c.File)
 				}
-				f.fail(p.File, call.Line, codeAmbiguous, "the sub-process %s could be %s; leave all but one out with --exclude", call.Callee, strings.Join(files, " or "))
+				f.unwired = append(f.unwired, fmt.Sprintf("%s -> none (several processes are named %s)", p.Name, call.Callee))
+				f.gaps = append(f.gaps, system.Gap{
+					File: p.File, Line: call.Line, Key: "wire " + call.Callee, Missing: "the one sub-process " + call.Callee,
+					Message: fmt.Sprintf("the sub-process %s could be %s, so no rule can be proved; leave all but one out with --exclude", call.Callee, strings.Join(files, " or ")),
+				})
 			}
 		}
 	}

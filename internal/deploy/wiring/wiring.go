@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpelcheck/bpelcheck/internal/deploy/project"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -16,6 +17,20 @@ import (
 type Process struct {
 	*system.Ports
 	Links []*Link
+	// components are what it implements in an Oracle composite.
+	components []*project.Component
+}
+
+// link returns the partner link of a process, or nil. p may be nil.
+func (p *Process) link(name string) *Link {
+	if p != nil {
+		for _, l := range p.Links {
+			if l.Name == name {
+				return l
+			}
+		}
+	}
+	return nil
 }
 
 // A Link is a partner link.
@@ -26,6 +41,12 @@ type Link struct {
 
 	owner  *Process
 	member int
+	// remote says that its messages go by an address. home, unless empty, is the
+	// composite that the address names, which the repository does not hold.
+	remote bool
+	home   string
+	// reason says why it has no wire.
+	reason string
 }
 
 func (l *Link) String() string { return l.owner.Name + "." + l.Name }
@@ -48,12 +69,18 @@ type Plan struct {
 	// Wires says where the messages sent on a partner link arrive. There are
 	// several places only for a callback to whichever process has called.
 	Wires map[End][]End
+	// Remote marks the links whose wires go by an address.
+	Remote map[End]bool
+	// Deliveries says who gets each business event.
+	Deliveries map[system.QName][]Delivery
 	// Callees gives, for each process, the processes that its calls reach.
 	Callees []map[string]int
 	// Public lists, for each process, the partner links that any client can use.
 	Public [][]string
-	// Lines describe the wiring, one wire each.
+	// Lines describe the wires, and then the links that are left without one.
 	Lines []string
+	// Gaps are the links that fit several processes.
+	Gaps []system.Gap
 }
 
 // The codes of this package's diagnostics.
@@ -65,25 +92,23 @@ const (
 type finder struct {
 	processes []*Process
 	links     []*Link
-	root      string
+	project   *project.Finder
+	// implementing gives the process of each component that is composed.
+	implementing map[*project.Component]*Process
 	// out has an entry for each link that is settled; it is empty for one that
 	// faces the environment. into lists the links that send to each.
-	out, into map[*Link][]*Link
-	// addresses are what a descriptor says of where a partner lives, and homes
-	// the names under which a process is deployed.
-	addresses map[*Link]string
-	homes     map[*Process][]string
-	lines     []string
-	mistakes  source.List
+	out, into      map[*Link][]*Link
+	lines, unwired []string
+	gaps           []system.Gap
+	mistakes       source.List
 }
 
 // Find wires the processes: as the overrides say, then as deployment descriptors
-// do, and then by partner link type and role. It reads no descriptor outside
-// the folder root, unless that is empty. Its error is a [source.List].
-func Find(components []*system.Ports, overrides []Override, root string) (*Plan, error) {
+// do, and then by partner link type and role. Its error is a [source.List].
+func Find(components []*system.Ports, overrides []Override, descriptors *project.Finder) (*Plan, error) {
 	f := &finder{
-		root: root, out: map[*Link][]*Link{}, into: map[*Link][]*Link{},
-		addresses: map[*Link]string{}, homes: map[*Process][]string{},
+		project: descriptors, out: map[*Link][]*Link{}, into: map[*Link][]*Link{},
+		implementing: map[*project.Component]*Process{},
 	}
 	for i, ports := range components {
 		p := &Process{Ports: ports}
@@ -93,14 +118,24 @@ func Find(components []*system.Ports, overrides []Override, root string) (*Plan,
 		f.processes, f.links = append(f.processes, p), append(f.links, p.Links...)
 	}
 	f.override(overrides)
-	f.readDescriptors()
+	f.wireComposites()
+	f.wireDeployments()
+	f.wireSuitcases()
 	f.matchNames()
 	f.matchTypes(func(l *Link) bool { return l.Leads })
 	f.addCallbacks()
-	f.matchTypes(func(l *Link) bool { return len(l.Sends) > 0 })
+	f.matchTypes(func(l *Link) bool { return len(l.Sends) > 0 && !l.answersClients() })
 	f.addCallbacks()
 	f.addSilent()
-	plan := &Plan{Wires: map[End][]End{}, Callees: f.callees(), Public: make([][]string, len(components))}
+	return f.plan(), f.mistakes.Err()
+}
+
+// answersClients reports whether a link is a service of a composite, whose
+// callbacks go to whoever has called.
+func (l *Link) answersClients() bool { return l.Public && l.Starts && len(l.owner.components) > 0 }
+
+func (f *finder) plan() *Plan {
+	plan := &Plan{Wires: map[End][]End{}, Remote: map[End]bool{}, Callees: f.callees(), Public: make([][]string, len(f.processes))}
 	for _, l := range f.links {
 		if l.Public {
 			plan.Public[l.member] = append(plan.Public[l.member], l.Name)
@@ -108,10 +143,47 @@ func Find(components []*system.Ports, overrides []Override, root string) (*Plan,
 		for _, to := range f.out[l] {
 			from := End{l.member, l.Name}
 			plan.Wires[from] = append(plan.Wires[from], End{to.member, to.Name})
+			plan.Remote[from] = l.remote
+		}
+		if len(f.out[l]) == 0 && (l.Leads || l.reason != "") {
+			f.unwired = append(f.unwired, fmt.Sprintf("%s -> none (%s)", l, l.whyUnwired()))
 		}
 	}
-	plan.Lines = f.lines
-	return plan, f.mistakes.Err()
+	f.wireEvents(plan)
+	plan.Lines, plan.Gaps = append(f.lines, f.unwired...), f.gaps
+	return plan
+}
+
+func (l *Link) whyUnwired() string {
+	switch {
+	case l.reason != "":
+		return l.reason
+	case l.home != "":
+		return "the repository has no such service of the composite " + l.home
+	default:
+		return "none of the processes offers what it calls"
+	}
+}
+
+// cut settles that a link faces the environment.
+func (f *finder) cut(l *Link, reason string) {
+	if !f.isSettled(l) {
+		f.out[l], l.reason = nil, reason
+	}
+}
+
+// leaveOpen cuts a link that fits several others. Its messages would add steps
+// to one of them, so no rule can be proved until the user has chosen.
+func (f *finder) leaveOpen(l *Link, candidates []*Link) {
+	f.cut(l, "it fits several: "+list(candidates, false))
+	for _, c := range candidates {
+		c.Public = true
+	}
+	f.gaps = append(f.gaps, system.Gap{
+		File: l.owner.File, Line: l.Line, Key: "wire " + l.Name, Missing: "the partner of " + l.String(),
+		Message: fmt.Sprintf("%s could be wired to %s, so no rule can be proved; choose one under wiring: in the rules file, as in \"%s: %s\", or leave the others out with --exclude",
+			l, list(candidates, true), l, candidates[0]),
+	})
 }
 
 func (f *finder) isSettled(l *Link) bool {
@@ -136,12 +208,12 @@ func (f *finder) connect(from *Link, why string, to ...*Link) {
 	}
 }
 
-// addCallbacks leads the messages of a link that is called back to its callers.
+// addCallbacks leads the messages of a link that is called back to its callers,
+// unless none of them takes any.
 func (f *finder) addCallbacks() {
 	for _, l := range f.links {
-		callers := slices.DeleteFunc(slices.Clone(f.into[l]), func(c *Link) bool { return c.MyRole == "" && len(c.Receives) == 0 })
-		if len(callers) > 0 && (l.PartnerRole != "" || len(l.Sends) > 0) {
-			f.connect(l, "", callers...)
+		if slices.ContainsFunc(f.into[l], func(c *Link) bool { return len(c.Receives) > 0 }) {
+			f.connect(l, "", slices.Clone(f.into[l])...)
 		}
 	}
 }
@@ -154,8 +226,7 @@ func (f *finder) override(overrides []Override) {
 		case f.isSettled(from):
 			f.fail(o.File, o.Line, codeAmbiguous, "%s is wired twice", from)
 		case o.To == "":
-			f.connect(from, "")
-			f.lines = append(f.lines, fmt.Sprintf("%s -> none (%s)", from, filepath.Base(o.File)))
+			f.cut(from, filepath.Base(o.File))
 		case to == nil:
 		case len(from.Sends) == 0 && len(to.Sends) > 0, to.Leads && !from.Leads: // it is written from the receiver's side
 			f.connect(to, filepath.Base(o.File), from)
