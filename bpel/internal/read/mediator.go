@@ -82,7 +82,10 @@ func (r *routing) read() *tree.Node {
 	}
 	body := r.inOrder(e, sequential...)
 	if len(parallel) > 0 {
-		body = r.inOrder(e, body, r.starting(r.implied(tree.Empty, e), r.implied(tree.Flow, e, parallel...)))
+		queue := r.node(tree.Wait, e)
+		queue.Tag, queue.Name, queue.Exprs = "queue", "", []*tree.Expr{openExpr(e, "the parallel cases are taken from their queue")}
+		later := r.implied(tree.Sequence, e, queue, r.implied(tree.Flow, e, parallel...))
+		body = r.inOrder(e, body, r.starting(r.implied(tree.Empty, e), later))
 	}
 	if len(fallback) > 0 {
 		body = r.either(e, openExpr(e, "some filter holds"), body, r.inOrder(e, fallback...))

@@ -54,7 +54,7 @@ func (r effect) awaited() string {
 			names = append(names, p.member.info.Name)
 		}
 		return fmt.Sprintf("the message %s from %s", r.inbox.Operation, strings.Join(slices.Compact(names), " or "))
-	case r.port.Subprocess:
+	case r.port.Subprocess || r.port.Inline:
 		return "the end of " + r.port.receivers()
 	default:
 		return fmt.Sprintf("the reply to %s from %s", r.port.targets[0].Operation, r.port.receivers())
@@ -95,16 +95,24 @@ func (s *state) leftovers(buf []system.Alert, except *port) []system.Alert {
 		return buf
 	}
 	report := func(p *port) {
-		buf = append(buf, system.Alert{At: p.at, Message: fmt.Sprintf("A run ends with a message left: %s never takes the %s that %s sends.",
+		awaited := slices.ContainsFunc(p.targets, func(in *inbox) bool { return len(in.takes) > 0 })
+		buf = append(buf, system.Alert{At: p.at, Mild: p.route == toAncestor && !awaited, Message: fmt.Sprintf("A run ends with a message left: %s never takes the %s that %s sends.",
 			p.receivers(), p.targets[0].Operation, p.member.info.Name)})
 	}
 	if s.wasted != nobody {
 		report(s.ports[s.wasted])
 	}
 	for _, m := range s.messages {
-		if s.ports[m.port] != except {
-			report(s.ports[m.port])
+		if p := s.ports[m.port]; p != except && s.isMeantToBeTaken(m) {
+			report(p)
 		}
 	}
 	return buf
+}
+
+// isMeantToBeTaken is false of an event, and of a callback to a caller that
+// takes nothing on its partner link.
+func (s *state) isMeantToBeTaken(m message) bool {
+	p := s.ports[m.port]
+	return !p.Broadcast && (p.route != toAncestor || !s.inboxes[m.inbox].deaf)
 }

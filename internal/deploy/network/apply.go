@@ -8,15 +8,37 @@ import (
 
 // Apply takes one of the state's moves.
 func (s *state) Apply(m system.Move) {
+	s.last = noInstance
+	switch {
+	case m.Who == nobody:
+		s.applyOwn(m)
+		return
+	case m.Arg == declining:
+		s.remove(m.Who)
+	default:
+		s.step(m)
+	}
+	s.tidy()
+}
+
+// applyOwn takes a move of the network itself. It picks an entry, or the outcome
+// that the rest gives the run, or it repeats a call without end and changes nothing.
+func (s *state) applyOwn(m system.Move) {
+	switch {
+	case s.choosing:
+		s.choosing = false
+		s.enter(func(root *member) bool { return slices.Contains(s.choices[m.Arg].roots, root) })
+	case m.Step == system.Tau:
+		s.over, s.worst = true, system.Outcome(m.Arg)
+	}
+}
+
+// step takes a move of an instance.
+func (s *state) step(m system.Move) {
 	at, _ := s.find(m.Who)
 	i := s.instances[at]
 	x, l := s.automatonOf(i), s.localOf(i)
 	index, w := decode(m)
-	s.last = noInstance
-	if w == declining {
-		s.instances = slices.Delete(s.instances, at, at+1)
-		return
-	}
 	s.begun = s.begun || s.hasOptional
 	if s.mayEnterCycle(i) { // the environment starts a cycle once, at any one of its members
 		s.instances = slices.DeleteFunc(s.instances, func(other instance) bool {
@@ -24,28 +46,37 @@ func (s *state) Apply(m system.Move) {
 			return other != i && s.mayEnterCycle(other) && x.leadsTo(y.member) && y.leadsTo(x.member) && !s.isAwaited(other)
 		})
 	}
-	switch r := x.effects[l.moves[index].Step]; {
+	r := x.effects[l.moves[index].Step]
+	if r.commits {
+		s.commit(i.slot)
+	}
+	switch {
+	case r.kind == sending && w == losing:
+		s.messages = append(s.messages, message{port: r.port.index, to: nobody, caller: i.slot, stage: lost, revoker: nobody})
 	case r.kind == sending:
-		s.send(i.slot, r.port, w == losing)
+		for _, p := range r.port.copies {
+			s.send(i.slot, p)
+		}
+	case r.kind == rollingBack:
+		s.rollBack(i.slot, w)
 	case r.kind == missingReply:
 		s.leaveUnanswered(i.slot, r.inbox)
 	case w >= firstMessage:
 		s.handle(int(w-firstMessage), i.slot, r.kind, m.Step)
 	}
 	s.arrive(i.slot, x.finish(x.after(l, index)))
-	s.tidy()
 }
 
-func (s *state) send(sender int32, p *port, loses bool) {
+func (s *state) send(sender int32, p *port) {
 	m, spawns := s.address(sender, p)
 	switch {
-	case loses:
-		s.messages = append(s.messages, message{port: p.index, to: nobody, caller: sender, stage: lost})
-		return
 	case spawns:
 		born, _ := s.vacancy(sender, p)
 		if born == nobody {
 			s.cut = true
+			if p.waitsForEnd() && !s.canAnswer(p.targets[0].member) {
+				s.messages = append(s.messages, message{port: p.index, to: nobody, caller: sender, stage: bottomless, revoker: nobody})
+			}
 			return
 		}
 		at, _ := s.find(born)
@@ -70,11 +101,18 @@ func (s *state) leaveUnanswered(slot int32, in *inbox) {
 
 // handle does to a message what a step of the instance at a slot does.
 func (s *state) handle(at int, slot int32, kind effectKind, step system.StepID) {
-	switch m := &s.messages[at]; {
-	case kind == taking && s.ports[m.port].Waits:
+	m := &s.messages[at]
+	switch p := s.ports[m.port]; {
+	case kind == replying, kind == taking && p.letsGo():
+		m.stage, m.to = answered, nobody
+		if kind == replying {
+			m.reply = step
+		}
+		if p.provisional {
+			m.to = slot
+		}
+	case kind == taking && p.Waits:
 		m.stage, m.to = taken, slot
-	case kind == replying:
-		m.stage, m.to, m.reply = answered, nobody, step
 	default:
 		s.messages = slices.Delete(s.messages, at, at+1)
 	}
@@ -91,27 +129,32 @@ func (s *state) arrive(slot int32, l *local) {
 		}
 	}
 	if l.ended() {
-		s.end(s.instances[at], l.outcome)
+		if x := s.slots[slot].automaton; x.opts.Aspect != system.NoAspect && len(x.at(l).Alerts(nil)) > 0 {
+			s.last = s.instances[at]
+		}
+		s.settle(slot, l.outcome)
 		s.instances = slices.Delete(s.instances, at, at+1)
 	}
 }
 
-// severity orders the ends of instances.
-var severity = [...]int{system.Completed: 0, system.Handled: 1, system.Exited: 2, system.Faulted: 3}
-
-// end settles the requests that an instance has left open. A fault that escapes
-// reaches their callers; any other end leaves them waiting.
-func (s *state) end(i instance, outcome system.Outcome) {
-	if x := s.automatonOf(i); x.opts.Aspect != system.NoAspect && len(x.at(s.localOf(i)).Alerts(nil)) > 0 {
-		s.last = i
-	}
+// settle ends the requests that an instance has left open at its end. A fault that
+// escapes reaches their callers; any other end leaves those waiting who await a reply.
+func (s *state) settle(slot int32, outcome system.Outcome) {
 	counts := outcome
 	for k := range s.messages {
 		m := &s.messages[k]
-		if !m.isHeld(i.slot) {
+		if m.isProvisional(slot) && outcome == system.Faulted {
+			m.stage, m.to = overruled, nobody
+		}
+		if !m.isHeld(slot) {
 			continue
 		}
-		switch subprocess := s.ports[m.port].Subprocess; {
+		p := s.ports[m.port]
+		switch subprocess := p.Subprocess; {
+		case p.Inline && outcome != system.Faulted:
+			m.stage = answered
+		case p.Inline && p.targets[0].member.Joins: // it is not documented whether the fault reaches the caller
+			m.stage = overruled
 		case subprocess && outcome <= system.Handled:
 			m.stage, counts = answered, system.Completed
 		case subprocess && outcome == system.Faulted:
@@ -123,8 +166,9 @@ func (s *state) end(i instance, outcome system.Outcome) {
 		}
 		m.to = nobody
 	}
-	if severity[counts] > severity[s.worst] {
-		s.worst = counts
+	s.commit(slot)
+	if counts != system.Completed {
+		s.worst = worse(s.worst, counts)
 	}
 }
 
@@ -136,7 +180,7 @@ func (s *state) tidy() {
 		switch {
 		case m.stage >= answered && m.caller == nobody:
 		case m.stage == addressed && !s.runs(m.to), m.stage == sent && m.to != nobody && !s.occupied(m.to):
-			if s.opts.Aspect == system.Leftovers && (s.wasted == nobody || m.port < s.wasted) {
+			if s.opts.Aspect == system.Leftovers && s.isMeantToBeTaken(m) && (s.wasted == nobody || m.port < s.wasted) {
 				s.wasted = m.port
 			}
 		case m.caller == nobody && len(kept) >= limit && kept[len(kept)-limit] == m:

@@ -38,7 +38,7 @@ const unexplored int32 = -1
 func (c *composed) newAutomaton(ctx context.Context, m *member, watch [][]system.StepID) *automaton {
 	x := &automaton{member: m, effects: slices.Clone(m.effects), summaries: map[system.StepID]*summary{}, opts: c.opts}
 	for _, p := range m.ports {
-		x.summaries[p.Request] = c.summaryOf(ctx, p, c.opts, func(m *member) bool { return len(watch[m.index]) > 0 })
+		x.summaries[p.Request] = c.summaryOf(ctx, p, c.opts, watch)
 	}
 	x.opts.Watch = slices.Clone(watch[m.index])
 	for _, s := range m.wired {
@@ -50,7 +50,7 @@ func (c *composed) newAutomaton(ctx context.Context, m *member, watch [][]system
 	}
 	slices.Sort(x.opts.Watch)
 	x.opts.Watch = slices.Compact(x.opts.Watch)
-	if x.opts.Part >= m.parts(ctx, x.opts) {
+	if c.shown != nil && !c.shown[m.index] || x.opts.Part >= m.parts(ctx, x.opts) {
 		x.opts.Aspect, x.opts.Part = system.NoAspect, 0
 	}
 	return x

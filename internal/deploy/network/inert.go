@@ -12,6 +12,10 @@ import (
 // heard of again except by its answer. Its caller can then treat it as a call to
 // the environment and slice it away, which is what keeps a wide flow of calls
 // small when any one of them can interrupt the others.
+//
+// Where entry points are taken one at a time, a service that stands alone is
+// searched at its own. For its callers only its answers matter, and a message to
+// it that awaits none is inert without a search.
 
 // A summary shows that a call is inert. It has a run of the callee for each step
 // with which the call can end.
@@ -21,9 +25,8 @@ type summary struct {
 	any *system.Run
 }
 
-// A summaryKey is a port with all that its summary depends on.
-type summaryKey struct {
-	port   *port
+// settings are the parts of a query on which the runs of a member depend.
+type settings struct {
 	faults system.Faults
 	aspect system.Aspect
 	part   int
@@ -32,92 +35,144 @@ type summaryKey struct {
 	bounds system.Bounds
 }
 
+func settingsOf(q system.Query) settings {
+	return settings{q.Faults, q.Aspect, q.Part, q.Reduce, q.Precision, q.Bounds}
+}
+
+// memoised computes a value once for each key. If ctx ends it gives zero, which has to be safe.
+func memoised[T any](ctx context.Context, n *Network, key any, compute func() T) T {
+	stored, _ := n.memos.LoadOrStore(key, new(graph.Memo[T]))
+	value, _ := stored.(*graph.Memo[T]).Get(ctx, compute) //nolint:forcetypeassert // the type of a key settles that of its value
+	return value
+}
+
+// A probeKey is a kind of call. All calls of one kind share a probe.
+type probeKey struct {
+	inbox                                          *inbox
+	waits, subprocess, inline, remote, provisional bool
+	apart, shared                                  bool
+	// port is nil unless the callee calls back.
+	port *port
+	settings
+}
+
+// A result is one way in which a probe has ended: the call's message, with a run that leads there.
+type result struct {
+	message
+	run *system.Run
+}
+
 // summaryStates is how many states are spent on showing that a call is inert.
 const summaryStates = 5000
 
-// summaryOf returns nil unless the call is inert. watched says which members are.
-func (n *Network) summaryOf(ctx context.Context, p *port, opts system.Query, watched func(*member) bool) *summary {
+// summaryOf returns nil unless the call is inert. watch has the watched steps of each member.
+func (n *Network) summaryOf(ctx context.Context, p *port, opts system.Query, watch [][]system.StepID) *summary {
 	callee := p.targets[0].member
-	if !opts.Reduce.Has(system.Slice) || opts.Given != "" || !p.closed ||
-		slices.ContainsFunc(n.members, func(m *member) bool { return watched(m) && callee.leadsTo(m) }) {
+	shared := n.apart && callee.standsAlone
+	switch {
+	case !opts.Reduce.Has(system.Slice) || opts.Given != "" || !p.closed:
+		return nil
+	case shared && !p.Waits:
+		return &summary{any: &system.Run{}}
+	case shared:
+		opts.Aspect, opts.Part = system.NoAspect, 0
+	case !p.once || slices.ContainsFunc(n.members, func(m *member) bool { return len(watch[m.index]) > 0 && callee.leadsTo(m) }):
 		return nil
 	}
 	opts.Watch = nil
-	key := summaryKey{p, opts.Faults, opts.Aspect, opts.Part, opts.Reduce, opts.Precision, opts.Bounds}
-	stored, _ := n.summaries.LoadOrStore(key, new(graph.Memo[*summary]))
-	memo := stored.(*graph.Memo[*summary])                                  //nolint:forcetypeassert // nothing else is stored
-	a, _ := memo.Get(ctx, func() *summary { return n.probe(ctx, p, opts) }) // nil is always safe
-	return a
+	key := probeKey{p.targets[0], p.Waits, p.Subprocess, p.Inline, p.Remote, p.provisional, n.apart, shared, nil, settingsOf(opts)}
+	if slices.ContainsFunc(callee.ports, func(q *port) bool { return q.route == toAncestor }) {
+		key.port = p
+	}
+	return n.summarise(p, memoised(ctx, n, key, func() []result { return n.probe(ctx, p, opts, shared) }))
 }
 
 // isClosed reports whether the instance that a port starts, and those below it,
 // trade nothing with the rest but the one request and its answer.
 func (n *Network) isClosed(p *port) bool {
 	callee := p.targets[0].member
-	if p.route != toNew || !p.once || callee.global {
+	if p.route != toNew || p.Broadcast || p.aborts() || callee.global {
 		return false
 	}
 	return !slices.ContainsFunc(n.ports, func(q *port) bool {
 		leaves := func(in *inbox) bool { return q.member == callee || !callee.leadsTo(in.member) }
+		unheard := q.member == callee && !q.Waits && slices.ContainsFunc(q.targets, func(in *inbox) bool {
+			return in.member == p.member && in.Link == p.Link && in.deaf
+		})
 		return q.member == p.member && q.route == toChild && q.targets[0].member == callee ||
-			callee.leadsTo(q.member) && (q.member.joinable || q.route == toAncestor && slices.ContainsFunc(q.targets, leaves))
+			callee.leadsTo(q.member) && (q.member.joinable || q.route == toAncestor && !unheard && slices.ContainsFunc(q.targets, leaves))
 	})
 }
 
-// probe explores what one call sets off, with a caller that only waits.
-func (n *Network) probe(ctx context.Context, p *port, opts system.Query) *summary {
+// probe explores what one call sets off, with a caller that only waits. It
+// returns nil if something can go wrong that matters to the caller's search.
+func (n *Network) probe(ctx context.Context, p *port, opts system.Query, shared bool) (results []result) {
 	c := n.newComposed(opts)
 	if c.build(ctx, []*member{p.targets[0].member}) != nil {
 		return nil
 	}
 	c.slots = []slot{{slotKey: slotKey{parent: nobody}, automaton: &automaton{member: p.member}}}
 	callee := c.slot(slotKey{maker: p})
-	c.first, c.opening = []int32{callee}, []message{{port: p.index, inbox: p.targets[0].index, to: callee, stage: addressed}}
+	c.first, c.opening = []int32{callee}, []message{{port: p.index, inbox: p.targets[0].index, to: callee, stage: addressed, revoker: nobody}}
 	budget := graph.NewBudget(ctx, graph.Limits{MaxStates: summaryStates, MaxBytes: graph.SmallBytes})
 	defer budget.Close()
 	s := c.start()
 	space := graph.NewSpace(unobserved{s}, budget)
-	a := &summary{runs: map[system.StepID]*system.Run{}}
 	for !space.Complete() {
 		id, err := space.Expand()
-		if err != nil || space.Bounded || len(s.alerts(nil, p)) > 0 || space.IsFinal(id) && !a.note(s, p, space, id) {
+		if err != nil || s.cut || !shared && (space.Bounded || len(s.alerts(nil, p)) > 0) {
 			return nil
 		}
-	}
-	// On its own the caller can go on in every way, so each has to be real.
-	unreal := func(step system.StepID) bool { return a.runs[step] == nil && !p.member.info.Steps[step].Injected }
-	if len(space.Graph().Traps()) > 0 || unreal(p.Response) || slices.ContainsFunc(p.Failures, unreal) {
-		return nil
-	}
-	return a
-}
-
-// note records a final state of a probe, and reports whether all is well in it.
-func (a *summary) note(s *state, p *port, space *graph.Space, id int32) bool {
-	var ends []system.StepID
-	for _, step := range append([]system.StepID{p.Response}, p.Failures...) {
-		answers := func(m message) bool { return s.serves(m, instance{}, step, p.member.effects[step]) }
-		if step == p.Response && !p.Waits || slices.ContainsFunc(s.messages, answers) && !p.member.info.Steps[step].Injected {
-			ends = append(ends, step)
+		if !space.IsFinal(id) {
+			continue
 		}
-	}
-	if s.Outcome() != system.Completed || len(ends) == 0 {
-		return false
-	}
-	for _, step := range ends {
-		if a.runs[step] != nil {
+		var end message
+		if at := slices.IndexFunc(s.messages, func(m message) bool { return m.port == p.index && m.caller == 0 }); at >= 0 {
+			end = s.messages[at]
+		}
+		if o := s.Outcome(); o == system.Stuck || !shared && o != system.Completed || p.Waits && end.stage < answered {
+			return nil
+		}
+		if slices.ContainsFunc(results, func(r result) bool { return r.message == end }) {
 			continue
 		}
 		run, err := s.Lift(space.Moves(space.PathTo(id)), -1)
 		if err != nil {
-			return false
+			return nil
 		}
-		a.runs[step] = run
-		if a.any == nil {
-			a.any = run
+		results = append(results, result{end, run})
+	}
+	if len(space.Graph().Traps()) > 0 {
+		return nil
+	}
+	return results
+}
+
+// summarise returns nil unless the results of a probe are just those that a call
+// has on its own. There it can end in every way, so each has to be real.
+func (n *Network) summarise(p *port, results []result) *summary {
+	if len(results) == 0 {
+		return nil
+	}
+	a := &summary{runs: map[system.StepID]*system.Run{}, any: results[0].run}
+	fitting := make([]bool, len(results))
+	for _, step := range append([]system.StepID{p.Response}, p.Failures...) {
+		if p.member.info.Steps[step].Injected {
+			continue
+		}
+		for i, r := range slices.Backward(results) {
+			if step == p.Response && !p.Waits || n.ends(r.message, p, step) {
+				a.runs[step], fitting[i] = r.run, true
+			}
+		}
+		if a.runs[step] == nil {
+			return nil
 		}
 	}
-	return true
+	if slices.Contains(fitting, false) {
+		return nil
+	}
+	return a
 }
 
 // runBefore returns the run of the callee that fits the steps after the call.

@@ -2,6 +2,7 @@ package network
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -26,7 +27,16 @@ type projection struct {
 // keep their order at the watched steps, which include all that members share.
 func (c *composed) Lift(moves []system.Move, loop int) (*system.Run, error) {
 	run := &system.Run{Loop: -1}
-	owners, projections, lap := c.follow(moves, loop, run)
+	var last system.Move // a move of the network's own that ends the path, if its Who is nobody
+	if end := len(moves) - 1; end >= 0 && moves[end].Who == nobody && (end > 0 || c.choices == nil) {
+		last, loop = moves[end], -1
+		moves = slices.Clip(moves[:end])
+		for last.Step != system.Tau && moves[len(moves)-1] == last {
+			moves = moves[:len(moves)-1]
+		}
+	}
+	s := c.start()
+	owners, projections, lap := s.follow(moves, loop, run)
 	for _, l := range projections {
 		if err := l.lift(); err != nil {
 			return nil, err
@@ -47,13 +57,37 @@ func (c *composed) Lift(moves []system.Move, loop int) (*system.Run, error) {
 		l.explain(run)
 	}
 	slices.SortStableFunc(run.Values, func(a, b system.Value) int { return a.Step - b.Step })
+	switch {
+	case last.Who == nobody && last.Step == system.Tau:
+		if err := c.rest.complete(run, system.Outcome(last.Arg), s.isIdle()); err != nil {
+			return nil, err
+		}
+	case last.Who == nobody: // the calls since the last of this one repeat
+		run.Outcome, run.Loop = system.Endless, lapOf(run.Steps, last.Step)
+	case s.cut:
+		run.Assumed = append(run.Assumed, "a partner beyond the bound on instances or messages answers as it is expected to")
+	}
 	return run, nil
+}
+
+// lapOf returns where the steps start that lead from the last but one of some call to the last.
+func lapOf(steps []system.StepID, call system.StepID) int {
+	seen := 0
+	for at, s := range slices.Backward(steps) {
+		if s == call {
+			seen++
+		}
+		if seen == 2 {
+			return at + 1
+		}
+	}
+	return len(steps) - 1
 }
 
 // follow splits a path by instance. owners has the projection that each move of theirs belongs
 // to, and lap says which of those starts the repeated part.
-func (c *composed) follow(moves []system.Move, loop int, run *system.Run) (owners, projections []*projection, lap int) {
-	s, current, lap := c.start(), map[int32]*projection{}, -1
+func (s *state) follow(moves []system.Move, loop int, run *system.Run) (owners, projections []*projection, lap int) {
+	current, lap := map[int32]*projection{}, -1
 	for at, m := range moves {
 		if at == loop {
 			lap = len(owners)
@@ -61,7 +95,7 @@ func (c *composed) follow(moves []system.Move, loop int, run *system.Run) (owner
 				l.lap = len(l.moves)
 			}
 		}
-		if _, w := decode(m); w == declining {
+		if m.Who == nobody || m.Arg == declining {
 			s.Apply(m)
 			continue
 		}
@@ -81,11 +115,9 @@ func (c *composed) follow(moves []system.Move, loop int, run *system.Run) (owner
 		if l.end.ended() {
 			delete(current, m.Who)
 		}
+		maps.DeleteFunc(current, func(slot int32, _ *projection) bool { return !s.runs(slot) }) // as after a rollback
 	}
 	run.Outcome = s.Outcome()
-	if s.cut {
-		run.Assumed = append(run.Assumed, "a partner beyond the bound on instances or messages answers as it is expected to")
-	}
 	return owners, projections, lap
 }
 
@@ -179,7 +211,7 @@ func insert(run, inner *system.Run) {
 			run.Assumed = append(run.Assumed, text)
 		}
 	}
-	run.Steps = append(run.Steps, inner.Steps...)
+	run.Steps, run.Outcome = append(run.Steps, inner.Steps...), worse(run.Outcome, inner.Outcome)
 }
 
 // explain adds what the part of the instance's run that is shown assumes and holds.

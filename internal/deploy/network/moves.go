@@ -12,13 +12,17 @@ import (
 type way int32
 
 const (
-	plainly      way = iota // no message is involved, or one is sent
-	losing                  // the message is sent and does not arrive
-	declining               // the environment does not start an optional root
-	firstMessage            //
+	plainly      way = 0 // no message is involved, or one is sent
+	losing       way = 1 // the message is sent and does not arrive
+	firstMessage way = revoking + aborting + 1
 
 	wayBits = 14
 )
+
+// declining is the Arg of the move by which an instance never starts: the
+// environment leaves a root alone, or an event is not delivered. A move whose Who
+// is nobody belongs to no instance; see [state.applyOwn].
+const declining int32 = 1<<wayBits - 1
 
 // A bound holds a send back for as long as anything else can happen. After that
 // it gives way, up to these multiples, so that it never shows as a deadlock.
@@ -39,6 +43,14 @@ func decode(m system.Move) (index int, w way) {
 // Moves lists the moves of each instance that the messages at hand allow.
 func (s *state) Moves(buf []system.Move) []system.Move {
 	s.bounded, s.stalled = s.cut, s.stalled[:0]
+	if s.choosing {
+		for i := range s.choices {
+			buf = append(buf, system.Move{Who: nobody, Arg: int32(i)})
+		}
+	}
+	if s.choosing || s.over {
+		return buf
+	}
 	before := len(buf)
 	for _, i := range s.instances {
 		l := s.localOf(i)
@@ -46,8 +58,8 @@ func (s *state) Moves(buf []system.Move) []system.Move {
 		for index := range l.moves {
 			buf = s.ways(i, index, buf)
 		}
-		if s.mayDecline(i) {
-			buf = append(buf, system.Move{Who: i.slot, Arg: int32(declining)})
+		if s.mayDecline(i) || s.mayBeFiltered(i) {
+			buf = append(buf, system.Move{Who: i.slot, Arg: declining})
 		}
 	}
 	s.bounded = s.bounded || len(s.stalled) > 0
@@ -55,7 +67,15 @@ func (s *state) Moves(buf []system.Move) []system.Move {
 		buf = append(buf, s.stalled...)
 	}
 	if len(buf) == before && s.cut {
+		if again, endless := s.recursion(); endless {
+			return append(buf, again)
+		}
 		buf = s.releases(buf)
+	}
+	if len(buf) == before && s.rest != nil {
+		for _, o := range s.rest.outcomes(s.Outcome(), s.isIdle()) {
+			buf = append(buf, system.Move{Who: nobody, Arg: int32(o)})
+		}
 	}
 	return buf
 }
@@ -73,7 +93,13 @@ func (s *state) mayEnterCycle(i instance) bool {
 
 // mayDecline keeps a run from starting nothing at all.
 func (s *state) mayDecline(i instance) bool {
-	return s.isUndecided(i) && (s.begun || len(s.instances) > 1) && !s.isAwaited(i)
+	return s.isUndecided(i) && (s.begun || len(s.instances) > 1 || s.rest != nil) && !s.isAwaited(i)
+}
+
+// mayBeFiltered reports whether an instance is new, and its event need not be delivered.
+func (s *state) mayBeFiltered(i instance) bool {
+	maker := s.slots[i.slot].maker
+	return i.local == 0 && maker != nil && maker.optional && s.hasMessage(i.slot, maker.targets[0])
 }
 
 // isAwaited reports whether a member has sent a start message that an instance can take.
@@ -87,6 +113,9 @@ func (s *state) ways(i instance, index int, buf []system.Move) []system.Move {
 	r := s.automatonOf(i).effects[step]
 	if r.kind == sending {
 		return s.sendWays(i, index, r.port, buf)
+	}
+	if r.kind == rollingBack {
+		return s.rollbackWays(i, index, buf)
 	}
 	before := len(buf)
 	for at := range s.candidates(i, step) {
@@ -150,16 +179,21 @@ func (s *state) serves(m message, i instance, step system.StepID, r effect) bool
 		return m.inbox == r.inbox.index && s.isFor(m, i.slot)
 	case replying:
 		return m.isHeld(i.slot) && m.inbox == r.inbox.index
-	case succeeding:
-		return m.caller == i.slot && m.port == r.port.index && m.stage == answered && s.info.Steps[m.reply].Fault == ""
-	case failing:
-		own := &s.automatonOf(i).info.Steps[step]
-		return m.caller == i.slot && m.port == r.port.index && (own.Injected && m.stage >= answered ||
-			m.stage == answered && own.Fault == s.info.Steps[m.reply].Fault ||
-			m.stage == crashed && slices.Contains(r.port.Crashes, step))
+	case succeeding, failing:
+		return m.caller == i.slot && m.port == r.port.index && s.ends(m, r.port, step)
 	default:
 		return false
 	}
+}
+
+// ends reports whether a send can end with a step, now that its message has come so far.
+func (n *Network) ends(m message, p *port, step system.StepID) bool {
+	own, replied, fault := &p.member.info.Steps[step], m.stage == answered || m.stage == overruled, n.info.Steps[m.reply].Fault
+	if step == p.Response {
+		return replied && fault == ""
+	}
+	return own.Injected && m.stage >= answered || replied && fault != "" && own.Fault == fault ||
+		(m.stage == crashed || m.stage == overruled) && slices.Contains(p.Crashes, step)
 }
 
 // isHeld reports whether a slot has taken the message and owes its answer.
@@ -177,15 +211,23 @@ func (s *state) isFor(m message, id int32) bool {
 }
 
 func (s *state) sendWays(i instance, index int, p *port, buf []system.Move) []system.Move {
-	if s.isHeldBack(i.slot, p) {
+	if slices.ContainsFunc(p.copies, func(each *port) bool { return s.isHeldBack(i.slot, each) }) {
 		s.stalled = append(s.stalled, s.move(i, index, plainly))
 		return buf
 	}
 	buf = append(buf, s.move(i, index, plainly))
-	if s.opts.Faults == system.AllFaults {
+	if p.canBeLost(s.opts.Faults) {
 		buf = append(buf, s.move(i, index, losing))
 	}
 	return buf
+}
+
+// canBeLost reports whether the sender can fail without a cause in a fault mode.
+func (p *port) canBeLost(faults system.Faults) bool {
+	return faults == system.AllFaults || slices.ContainsFunc(p.Failures, func(id system.StepID) bool {
+		step := &p.member.info.Steps[id]
+		return step.Injected && step.Mode != system.NoFaults && step.Mode <= faults
+	})
 }
 
 func (s *state) isHeldBack(sender int32, p *port) bool {
@@ -216,7 +258,10 @@ func (s *state) inCycle(slot int32, m *member) (count int) {
 // address makes the message that a slot sends at a port, without its caller.
 // spawns says that it is for an instance that has yet to be started.
 func (s *state) address(sender int32, p *port) (m message, spawns bool) {
-	m = message{port: p.index, inbox: p.targets[0].index, to: nobody, caller: nobody}
+	m = message{port: p.index, inbox: p.targets[0].index, to: nobody, caller: nobody, revoker: nobody}
+	if p.member.undoable && !p.Waits {
+		m.revoker = sender
+	}
 	switch p.route {
 	case toNew:
 		return m, true

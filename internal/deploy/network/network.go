@@ -26,6 +26,9 @@ type Member struct {
 	Fed []string
 	// Public lists those on which the environment can start it all the same.
 	Public []string
+	Transaction
+	// Rollbacks and Commits are as in [system.Wired].
+	Rollbacks, Commits []system.StepID
 }
 
 // A Send is an activity that sends to another member, in its own model's terms.
@@ -37,6 +40,12 @@ type Send struct {
 	To   []Address
 	// Waits says that it waits for an answer. The answer of a Subprocess is its end.
 	Waits, Subprocess bool
+	// Inline says that it is one-way, and Waits because the receiver runs in its
+	// thread. Remote says that it goes by an address.
+	Inline, Remote bool
+	// Broadcast says that each of To gets a copy, and Optional which of them may not.
+	Broadcast bool
+	Optional  []bool
 }
 
 // An Address is where a message arrives.
@@ -45,16 +54,19 @@ type Address struct {
 	Link, Operation string
 }
 
-// A Network is a composition. It is a [system.Model] and a [system.Prover].
+// A Network is a composition. It is a [system.Model], a [system.Prover] and a [system.Divisible].
 type Network struct {
 	info    system.Info
 	members []*member
 	ports   []*port
 	inboxes []*inbox
 	// owners gives the member of each step, and nil for Tau.
-	owners []*member
-	// summaries holds, by summaryKey, the memo of each summary.
-	summaries sync.Map
+	owners  []*member
+	entries []*entry
+	// apart says that each run uses one of the entries.
+	apart bool
+	// memos holds what has been found out about calls and entries; see [memoised].
+	memos *sync.Map
 }
 
 type member struct {
@@ -83,11 +95,16 @@ type member struct {
 	// global says that it, or a member that it starts, trades messages with
 	// instances that have no ancestor in common with it.
 	global bool
+	// undoable says that a rollback can undo what an instance has done.
+	// transacts says that its commits matter, for that reason or to its callers.
+	undoable, transacts bool
+	// standsAlone is as [Network.standsAlone] says of a root.
+	standsAlone bool
 }
 
 // New composes the members, in the order given.
 func New(members []Member) *Network {
-	n := &Network{owners: []*member{nil}}
+	n := &Network{owners: []*member{nil}, memos: new(sync.Map)}
 	n.info = system.Info{Language: system.Composition, Steps: []system.Step{{}}, Aspects: []system.Aspect{system.Leftovers}}
 	root := &system.Activity{Shape: system.Graph, Tag: "composition", Key: "composition"}
 	n.info.Activities = []*system.Activity{root}

@@ -74,11 +74,12 @@ func (j memberObserver) isSettled(step system.StepID) bool {
 	}
 	switch r := x.effects[step]; r.kind {
 	case sending:
-		p := r.port
-		return (!p.spawns() || p.route == toNew && !p.targets[0].member.joinable) && !j.isHeldBack(j.self.slot, p)
+		return !slices.ContainsFunc(r.port.copies, func(p *port) bool {
+			return p.spawns() && (p.route != toNew || p.targets[0].member.joinable) || j.isHeldBack(j.self.slot, p)
+		})
 	case succeeding, failing:
 		return !slices.ContainsFunc(j.messages, func(m message) bool {
-			return m.caller == j.self.slot && m.port == r.port.index && m.stage < answered
+			return m.caller == j.self.slot && m.port == r.port.index && (m.stage < answered || m.to != nobody)
 		})
 	case taking:
 		return j.isSettledReceipt(r.inbox)

@@ -21,7 +21,18 @@ type port struct {
 	ownLink, sole bool
 	// closed says that the call may be inert; see [Network.isClosed].
 	closed bool
+	// provisional says that an answer can be overruled until the callee commits.
+	provisional bool
+	// A broadcast has a port for each receiver. The first stands for the activity, and
+	// lists them all as its copies. A port that is no broadcast lists itself.
+	copies []*port
+	// optional says that its receiver may not get the message.
+	optional bool
 }
+
+// letsGo reports whether an inline call may return before its callee ends: when
+// that first waits, or when the message has been handed over at an address.
+func (p *port) letsGo() bool { return p.Inline && (p.Remote || len(p.targets[0].member.Commits) > 0) }
 
 // A route says which instance gets a message.
 type route uint8
@@ -46,6 +57,8 @@ type inbox struct {
 	starts, later bool
 	// outside says that the root instance gets it from the environment.
 	outside bool
+	// deaf says that the member takes no message at all on the partner link.
+	deaf bool
 }
 
 // spawns reports whether the port can start an instance. Unless its route is
@@ -57,6 +70,8 @@ type effect struct {
 	kind  effectKind
 	port  *port
 	inbox *inbox
+	// commits says that the step also commits the transaction.
+	commits bool
 }
 
 type effectKind uint8
@@ -70,6 +85,7 @@ const (
 	starting                // it takes a start message from the environment
 	replying                // it answers a message
 	missingReply            // it raises missingReply
+	rollingBack             // it rolls the transaction back
 )
 
 func (m *member) setEffect(s system.StepID, r effect) {
@@ -88,7 +104,7 @@ func (n *Network) connect() {
 	}
 	for _, m := range n.members {
 		for _, send := range m.Sends {
-			n.addPort(m, send, inboxAt)
+			n.addSend(m, send, inboxAt)
 		}
 	}
 	for _, m := range n.members {
@@ -99,16 +115,42 @@ func (n *Network) connect() {
 			return nil
 		})
 		m.findRoot()
+		for _, in := range m.inboxes {
+			in.deaf = !slices.ContainsFunc(m.inboxes, func(other *inbox) bool { return other.Link == in.Link && len(other.takes) > 0 })
+		}
 	}
 	for _, p := range n.ports {
 		n.draw(p)
 	}
+	n.findTransactions()
 	n.findRoutes()
+	n.findEntries()
 	n.passOnFaults()
 }
 
-func (n *Network) addPort(m *member, send Send, inboxAt func(Address) *inbox) {
-	p := &port{Send: send, index: int32(len(n.ports)), member: m, at: n.activity(m, m.info.Steps[send.Request].At), once: true}
+func (n *Network) addSend(m *member, send Send, inboxAt func(Address) *inbox) {
+	var copies []*port
+	if send.Broadcast {
+		for i := range send.To {
+			one := send
+			one.To = send.To[i : i+1]
+			copies = append(copies, n.addPort(m, one, inboxAt))
+			copies[i].optional = send.Optional[i]
+		}
+	} else {
+		copies = []*port{n.addPort(m, send, inboxAt)}
+	}
+	p := copies[0]
+	p.copies = copies
+	m.setEffect(send.Request, effect{kind: sending, port: p})
+	m.setEffect(send.Response, effect{kind: succeeding, port: p})
+	for _, s := range send.Failures {
+		m.setEffect(s, effect{kind: failing, port: p})
+	}
+}
+
+func (n *Network) addPort(m *member, send Send, inboxAt func(Address) *inbox) *port {
+	p := &port{Send: send, index: int32(len(n.ports)), member: m, at: n.activity(m, m.info.Steps[send.Request].At), once: !send.Retried}
 	for a := p.at; a != nil; a = a.Parent {
 		p.once = p.once && a.Shape != system.Loop && a.Shape != system.Handler && !restarts(a)
 	}
@@ -117,11 +159,7 @@ func (n *Network) addPort(m *member, send Send, inboxAt func(Address) *inbox) {
 		p.targets, in.feeders = append(p.targets, in), append(in.feeders, p)
 	}
 	n.ports, m.ports, m.repeats = append(n.ports, p), append(m.ports, p), m.repeats || !p.once
-	m.setEffect(send.Request, effect{kind: sending, port: p})
-	m.setEffect(send.Response, effect{kind: succeeding, port: p})
-	for _, s := range send.Failures {
-		m.setEffect(s, effect{kind: failing, port: p})
-	}
+	return p
 }
 
 // restarts reports whether a may be a scope that a handler runs again. Such a

@@ -8,35 +8,22 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// A part is one search for an aspect: the roots that it starts, and
+// A part is one search for an aspect: the entry that it starts, and
 // which of their own parts the members are asked for.
 type part struct {
-	roots []*member
+	entry *entry
 	inner int
 }
 
 // Parts counts the searches for an aspect.
 func (n *Network) Parts(ctx context.Context, opts system.Query) int { return len(n.parts(ctx, opts)) }
 
-// parts gives each root a search of its own, unless its family trades with
-// others. Its runs then show nothing but what it sets off, and what goes wrong
-// in one family cannot hide what does in another.
+// parts gives each entry a search of its own. Its runs then show nothing but what
+// it sets off, and what goes wrong in one cannot hide what does in another.
 //
 // A member's proof carries over, because the network only takes runs away from
 // it. What arises between members always needs a search.
 func (n *Network) parts(ctx context.Context, opts system.Query) []part {
-	var groups [][]*member
-	var trading []*member
-	for _, root := range n.roots() {
-		if root.global {
-			trading = append(trading, root)
-		} else {
-			groups = append(groups, []*member{root})
-		}
-	}
-	if len(trading) > 0 {
-		groups = append(groups, trading)
-	}
 	own := make([]int, len(n.members))
 	for i, m := range n.members {
 		own[i] = m.parts(ctx, opts)
@@ -45,18 +32,26 @@ func (n *Network) parts(ctx context.Context, opts system.Query) []part {
 		}
 	}
 	var parts []part
-	for _, roots := range groups {
+	for _, e := range n.entries {
 		count := 0
-		for i, started := range n.started(slices.Clone(roots), nil) {
-			if started {
+		for i, shown := range n.showing(e, opts) {
+			if shown {
 				count = max(count, own[i])
 			}
 		}
 		for inner := range count {
-			parts = append(parts, part{roots, inner})
+			parts = append(parts, part{e, inner})
 		}
 	}
 	return parts
+}
+
+// showing marks the members whose own alerts a search of the entry has to show.
+func (n *Network) showing(e *entry, opts system.Query) []bool {
+	if n.apart && !isJoint(opts.Aspect) && opts.Reduce.Has(system.Slice) {
+		return e.own
+	}
+	return e.reach
 }
 
 func isJoint(aspect system.Aspect) bool {
@@ -82,11 +77,14 @@ func (n *Network) Occurring(ctx context.Context, opts system.Query) (some, none 
 		}
 	}
 	opts.Watch = slices.DeleteFunc(slices.Clone(opts.Watch), func(s system.StepID) bool { return !wanted[s] })
-	if len(opts.Watch) == 0 {
-		return nil, none
-	}
-	if sys, err := n.System(ctx, opts); err == nil { // the search that follows reports an error
-		some = n.walk(ctx, sys, opts.Watch)
+	opts.Bounds, opts.Unordered = opts.Bounds.OrDefault(), false
+	concerned, _ := n.divide(opts.Watch)
+	for _, e := range concerned { // what occurs in one entry occurs beside the others too
+		own := opts
+		own.Watch = slices.DeleteFunc(slices.Clone(opts.Watch), func(s system.StepID) bool { return !e.own[n.owners[s].index] })
+		if c := n.newComposed(own); len(own.Watch) > 0 && c.place(ctx, e.roots) == nil { // the search that follows reports an error
+			some = append(some, n.walk(ctx, c, own.Watch)...)
+		}
 	}
 	return some, none
 }
@@ -96,12 +94,16 @@ const patience = 12
 
 // walk returns the steps seen on seeded random walks, which go on until some
 // watched step of each activity has been seen, or they find nothing new.
-func (n *Network) walk(ctx context.Context, sys system.System, watch []system.StepID) []system.StepID {
-	w := sampler{steps: n.info.Steps, taken: make([]int, len(n.info.Steps)), random: rand.New(rand.NewPCG(1, 1))}
-	w.ominous = make([]bool, len(n.info.Steps))
+func (n *Network) walk(ctx context.Context, c *composed, watch []system.StepID) []system.StepID {
+	w := sampler{steps: n.info.Steps, taken: map[system.StepID]int{}, ominous: map[system.StepID]bool{}, random: rand.New(rand.NewPCG(1, 1))}
+	for _, x := range c.automata {
+		if x != nil {
+			w.length += 4 * len(x.info.Steps)
+		}
+	}
 	for idle := 0; idle < patience && !w.covers(watch) && ctx.Err() == nil; idle++ {
 		before := len(w.seen)
-		w.walk(sys.Start())
+		w.walk(c.start())
 		if len(w.seen) > before {
 			idle = -1
 		}
@@ -111,9 +113,11 @@ func (n *Network) walk(ctx context.Context, sys system.System, watch []system.St
 
 type sampler struct {
 	steps []system.Step
-	taken []int
+	taken map[system.StepID]int
+	// length is the most moves of one walk.
+	length int
 	// ominous marks the branches that have led to a fault.
-	ominous []bool
+	ominous map[system.StepID]bool
 	seen    []system.StepID
 	walks   int
 	random  *rand.Rand
@@ -133,7 +137,7 @@ func (w *sampler) walk(s system.State) {
 	var moves []system.Move
 	w.walks++
 	lastBranch := map[int32]system.StepID{}
-	for range 4 * len(w.steps) {
+	for range w.length {
 		moves = s.Moves(moves[:0])
 		if len(moves) == 0 {
 			return
@@ -161,7 +165,7 @@ func (w *sampler) appeal(m system.Move) float64 {
 	_, way := decode(m)
 	injected, fresh := w.steps[m.Step].Injected, w.taken[m.Step] == 0
 	switch {
-	case way == losing, way == declining, injected && w.walks == 1:
+	case way == losing && w.steps[m.Step].IsRequest(), m.Arg == declining, injected && w.walks == 1:
 		return 0
 	case fresh:
 		return 20

@@ -30,8 +30,7 @@ func (n *Network) findRoutes() {
 	}
 	for _, p := range n.ports {
 		for _, m := range n.members {
-			meets := func(in *inbox) bool { return m.leadsTo(in.member) }
-			m.global = m.global || p.route == toAny && (m.leadsTo(p.member) || slices.ContainsFunc(p.targets, meets))
+			m.global = m.global || p.route == toAny && p.concerns(m)
 		}
 	}
 	for _, p := range n.ports {
@@ -101,11 +100,15 @@ func (n *Network) findRoute(p *port) {
 	case target.starts && !target.later:
 		p.route = toNew
 	case target.starts && (target.member.multiStart || slices.ContainsFunc(target.feeders, func(q *port) bool { return q.member != p.member })):
-	case !target.starts && !p.ownLink && !n.started(n.roots(), p.targets)[p.member.index]:
+	case !target.starts && !p.ownLink && !n.started(n.roots(), p.isFor)[p.member.index]:
 		p.route = toAncestor // every way to start the sender leads through a receiver
 	case len(makers) > 0:
 		p.route, p.sole = toChild, len(makers) == 1 && makers[0].once
 	}
+}
+
+func (p *port) isFor(m *member) bool {
+	return slices.ContainsFunc(p.targets, func(in *inbox) bool { return in.member == m })
 }
 
 func (n *Network) roots() []*member {
@@ -124,13 +127,13 @@ func (m *member) children() []*member {
 }
 
 // started marks the members from, and all that they can start, without going
-// through the members of some inboxes.
-func (n *Network) started(from []*member, avoid []*inbox) []bool {
-	marked := make([]bool, len(n.members))
+// through those to avoid, which may be nil.
+func (n *Network) started(from []*member, avoid func(*member) bool) []bool {
+	marked, from := make([]bool, len(n.members)), slices.Clone(from)
 	for len(from) > 0 {
 		m := from[len(from)-1]
 		from = from[:len(from)-1]
-		if !marked[m.index] && !slices.ContainsFunc(avoid, func(in *inbox) bool { return in.member == m }) {
+		if !marked[m.index] && (avoid == nil || !avoid(m)) {
 			marked[m.index], from = true, append(from, m.children()...)
 		}
 	}

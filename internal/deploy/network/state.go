@@ -35,6 +35,9 @@ type contents struct {
 	cut bool
 	// begun says that some instance has moved.
 	begun bool
+	// choosing says that the entry has yet to be picked. over, that the rest has
+	// had its say, and worst is the outcome.
+	choosing, over bool
 }
 
 type instance struct{ slot, local int32 }
@@ -45,13 +48,16 @@ var noInstance = instance{slot: nobody}
 type message struct {
 	port, inbox int32
 	// to is the slot of the receiver. Before it is taken, it is that of the
-	// sender on the route toChild, and nobody on the route toAny.
+	// sender on the route toChild, and nobody on the route toAny. Once it is
+	// answered, it is nobody unless the answer is provisional.
 	to int32
 	// caller is the slot that waits for the answer, or nobody.
 	caller int32
 	stage  stage
 	// reply is the step, in the network's numbers, that has answered it.
 	reply system.StepID
+	// revoker is the slot whose rollback can take it back, or nobody.
+	revoker int32
 }
 
 type stage int32
@@ -62,12 +68,14 @@ const (
 	taken
 	unanswered // its receiver has raised missingReply, and may still answer
 	answered
-	crashed // its receiver has ended in a fault
-	lost    // it never arrived
+	crashed    // its receiver has ended in a fault
+	overruled  // it was answered, and then its receiver has ended in a fault
+	lost       // it never arrived
+	bottomless // it is a call past the bound that can never be answered
 )
 
-func (m message) fields() [6]int32 {
-	return [...]int32{m.port, m.inbox, m.to, m.caller, int32(m.stage), int32(m.reply)}
+func (m message) fields() [7]int32 {
+	return [...]int32{m.port, m.inbox, m.to, m.caller, int32(m.stage), int32(m.reply), m.revoker}
 }
 
 func compareMessages(a, b message) int {
@@ -87,13 +95,33 @@ func (c *composed) Start() system.State { return c.start() }
 func (c *composed) start() *state {
 	s := &state{composed: c, contents: contents{wasted: nobody, last: noInstance}}
 	s.messages = slices.Clone(c.opening)
-	for _, id := range c.first {
-		s.instances = append(s.instances, instance{slot: id})
-		s.arrive(id, c.slots[id].automaton.locals[0])
+	s.choosing = c.choices != nil
+	if !s.choosing {
+		s.enter(func(*member) bool { return true })
 	}
 	s.loaded.copyFrom(&s.contents)
 	return s
 }
+
+// enter makes the first instances of the chosen members.
+func (s *state) enter(chosen func(*member) bool) {
+	for _, id := range s.first {
+		if x := s.slots[id].automaton; chosen(x.member) {
+			s.instances = append(s.instances, instance{slot: id})
+			s.arrive(id, x.locals[0])
+		}
+	}
+}
+
+// remove ends the instance at a slot, if there is one, without a step.
+func (s *state) remove(slot int32) {
+	if at, ok := s.find(slot); ok {
+		s.instances = slices.Delete(s.instances, at, at+1)
+	}
+}
+
+// isIdle reports whether the environment has started nothing.
+func (s *state) isIdle() bool { return !s.begun && (s.hasOptional || len(s.first) == 0) }
 
 func (s *state) automatonOf(i instance) *automaton { return s.slots[i.slot].automaton }
 
@@ -122,12 +150,11 @@ func (s *state) Pack(buf []byte) []byte {
 			buf = binary.AppendUvarint(buf, uint64(v+1))
 		}
 	}
-	flags := int32(s.worst) << 2
-	if s.begun {
-		flags |= 2
-	}
-	if s.cut {
-		flags |= 1
+	flags := int32(s.worst) << 4
+	for bit, set := range [...]bool{s.cut, s.begun, s.choosing, s.over} {
+		if set {
+			flags |= 1 << bit
+		}
 	}
 	put(flags, s.wasted, s.last.slot, s.last.local, int32(len(s.instances)))
 	for _, i := range s.instances {
@@ -148,14 +175,14 @@ func (s *state) Load(packed []byte) {
 		return int32(v) - 1
 	}
 	flags := get()
-	s.begun = flags&2 != 0
-	s.worst, s.cut, s.wasted, s.last = system.Outcome(flags>>2), flags&1 != 0, get(), instance{get(), get()}
+	s.begun, s.choosing, s.over = flags&2 != 0, flags&4 != 0, flags&8 != 0
+	s.worst, s.cut, s.wasted, s.last = system.Outcome(flags>>4), flags&1 != 0, get(), instance{get(), get()}
 	s.instances, s.messages = s.instances[:0], s.messages[:0]
 	for range get() {
 		s.instances = append(s.instances, instance{get(), get()})
 	}
 	for len(packed) > 0 {
-		s.messages = append(s.messages, message{get(), get(), get(), get(), stage(get()), system.StepID(get())})
+		s.messages = append(s.messages, message{get(), get(), get(), get(), stage(get()), system.StepID(get()), get()})
 	}
 	s.loaded.copyFrom(&s.contents)
 }
@@ -168,7 +195,7 @@ func (s *state) Bounded() bool { return s.bounded }
 
 // Outcome is Stuck if an instance is left, and else the worst end of any.
 func (s *state) Outcome() system.Outcome {
-	if len(s.instances) > 0 {
+	if len(s.instances) > 0 && !s.over {
 		return system.Stuck
 	}
 	return s.worst

@@ -26,10 +26,13 @@ type scratch struct {
 // first, so that a call is followed to its end before the next is made. But who
 // can send again and again runs ahead, so that a bound that can be met is.
 func (s *state) Stubborn(all []system.Move, o system.Observer) []system.Move {
-	if s.cut || len(s.stalled) > 0 && all[0] == s.stalled[0] {
+	if s.cut || all[0].Who == nobody || len(s.stalled) > 0 && all[0] == s.stalled[0] {
 		return all
 	}
 	for family := int32(0); int(family) < len(s.slots) && s.slots[family].parent == nobody; family++ {
+		if !s.occupied(family) {
+			continue
+		}
 		for _, eager := range [...]bool{true, false} {
 			for _, i := range slices.Backward(s.instances) {
 				if s.slots[i.slot].family != family || s.automatonOf(i).repeats != eager {
@@ -50,12 +53,12 @@ func (s *state) Stubborn(all []system.Move, o system.Observer) []system.Move {
 // settledMoves cuts all down to a stubborn set of one instance. If there is
 // none, it returns nothing and leaves all as it is.
 func (s *state) settledMoves(i instance, all []system.Move, o system.Observer) []system.Move {
-	if !slices.ContainsFunc(all, func(m system.Move) bool { return m.Who == i.slot }) {
+	if !slices.ContainsFunc(all, func(m system.Move) bool { return m.Who == i.slot }) || s.isExposed(i) {
 		return nil
 	}
 	x, l, j := s.automatonOf(i), s.localOf(i), memberObserver{state: s, self: i, outer: o}
 	own := s.stubbornWithin(i, j)
-	if s.isUndecided(i) { // not to start conflicts with every move
+	if s.isUndecided(i) || s.mayBeFiltered(i) { // not to start conflicts with every move
 		if x.joinable || s.mayEnterCycle(i) {
 			return nil
 		}
@@ -74,10 +77,11 @@ func (s *state) settledMoves(i instance, all []system.Move, o system.Observer) [
 }
 
 // stubbornWithin asks an instance's member for a stubborn set of its own moves.
-// Unless that has them all, it is valid until the next call.
+// Unless that has them all, it is valid until the next call. The member does not
+// know that the order of its steps around a commit or a rollback matters.
 func (s *state) stubbornWithin(i instance, o system.Observer) []system.Move {
 	x, l := s.automatonOf(i), s.localOf(i)
-	if reducer, ok := x.cursor.(system.Reducer); ok && len(l.moves) > 1 {
+	if reducer, ok := x.cursor.(system.Reducer); ok && len(l.moves) > 1 && !x.transacts {
 		x.at(l)
 		s.scratch.moves = append(s.scratch.moves[:0], l.moves...)
 		if own := reducer.Stubborn(s.scratch.moves, o); len(own) < len(l.moves) {

@@ -21,6 +21,14 @@ type composed struct {
 	opening []message
 	// hasOptional says that one of them need not be started.
 	hasOptional bool
+	// choices, unless nil, are the entries of which the first move picks one.
+	choices []*entry
+	// rest, unless nil, stands for the entries that have no slots.
+	rest *rest
+	// shown, unless nil, marks the members that are asked for the aspect.
+	shown []bool
+	// answering is filled by [composed.canAnswer].
+	answering []bool
 }
 
 // A slot is a place in the family tree. One instance at a time holds it.
@@ -45,21 +53,37 @@ func (n *Network) System(ctx context.Context, opts system.Query) (system.System,
 		return nil, err
 	}
 	opts.Bounds, opts.Unordered = opts.Bounds.OrDefault(), false // members meet at watched steps, in order
-	roots := n.roots()
-	if opts.Aspect != system.NoAspect {
+	c, entries := n.newComposed(opts), n.entries
+	switch concerned, others := n.divide(opts.Watch); {
+	case opts.Aspect != system.NoAspect:
 		if parts := n.parts(ctx, opts); opts.Part < len(parts) {
-			roots, opts.Part = parts[opts.Part].roots, parts[opts.Part].inner
+			part := parts[opts.Part]
+			entries, c.opts.Part, c.shown = []*entry{part.entry}, part.inner, n.showing(part.entry, opts)
 		}
+	case n.apart && len(opts.Watch) > 0:
+		entries = concerned
+	case !n.apart && len(n.entries) > 1 && len(others) > 0 && opts.Reduce.Has(system.Slice) && opts.Given == "":
+		entries, c.rest = concerned, n.newRest(ctx, others, opts)
 	}
-	c := n.newComposed(opts)
-	if err := c.build(ctx, roots); err != nil {
+	if n.apart && len(entries) > 1 {
+		c.choices = entries
+	}
+	if err := c.place(ctx, rootsOf(entries)); err != nil {
 		return nil, err
+	}
+	return c, nil
+}
+
+// place gives the first slots to some roots.
+func (c *composed) place(ctx context.Context, roots []*member) error {
+	if err := c.build(ctx, roots); err != nil {
+		return err
 	}
 	for i, m := range roots {
 		c.hasOptional = c.hasOptional || m.optional
 		c.slots, c.first = append(c.slots, slot{slotKey{parent: nobody}, c.automata[m.index], int32(i)}), append(c.first, int32(i))
 	}
-	return c, nil
+	return nil
 }
 
 func (n *Network) newComposed(opts system.Query) *composed {
@@ -104,7 +128,7 @@ func (c *composed) build(ctx context.Context, first []*member) error {
 
 // OverApproximates implements [system.Lifter].
 func (c *composed) OverApproximates() bool {
-	return slices.ContainsFunc(c.automata, func(x *automaton) bool { return x != nil && system.OverApproximates(x.sys) })
+	return c.rest != nil && c.rest.approximate || slices.ContainsFunc(c.automata, func(x *automaton) bool { return x != nil && system.OverApproximates(x.sys) })
 }
 
 // parts says how many searches the member needs for its own alerts and waits.

@@ -208,11 +208,10 @@ func (f *finder) connect(from *Link, why string, to ...*Link) {
 	}
 }
 
-// addCallbacks leads the messages of a link that is called back to its callers,
-// unless none of them takes any.
+// addCallbacks leads the messages of a link that is called back to its callers.
 func (f *finder) addCallbacks() {
 	for _, l := range f.links {
-		if slices.ContainsFunc(f.into[l], func(c *Link) bool { return len(c.Receives) > 0 }) {
+		if slices.ContainsFunc(f.into[l], func(c *Link) bool { return c.MyRole != "" || len(c.Receives) > 0 }) && (l.PartnerRole != "" || len(l.Sends) > 0) {
 			f.connect(l, "", slices.Clone(f.into[l])...)
 		}
 	}
