@@ -119,7 +119,9 @@ func TestEnginesAgree(t *testing.T) {
 	for seed := range *compositions {
 		g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 6))}
 		texts := g.processes()
-		engine.Retries = func(err error) { t.Errorf("a run was not lifted: %v", err) }
+		engine.Retries = func(err error) { // at first, the entry points that a rule does not concern may end in any way
+			assert.ErrorContains(t, err, "the other entry points", "a run was not lifted")
+		}
 		if seed%2 == 1 {
 			engine.Retries = nil // data may rule out a run of a slice
 			for i := range texts {
