@@ -6,7 +6,7 @@ import "github.com/bpelcheck/bpelcheck/internal/system"
 // there is taken at once, and only one from the environment can keep a member waiting.
 func (s *state) Delay(m system.Move) system.Delay {
 	index, w := decode(m)
-	if w == declining {
+	if m.Who == nobody || m.Arg == declining {
 		return system.Delay{Span: system.AnyTime}
 	}
 	at, _ := s.find(m.Who)
