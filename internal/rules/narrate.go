@@ -45,7 +45,11 @@ func narrate(info *system.Info, t *engine.Trace, m *monitor.Monitor) *result.Run
 	if m != nil {
 		waiting = m.Waiting()
 	}
+	at := 0
 	add := func(step result.Step, letter int, request bool) {
+		if t.Clock != nil {
+			step.Clock = &t.Clock[at]
+		}
 		if m != nil {
 			effect := m.Step(letter, request)
 			step.Matches, step.Remark = effect.Matches, effect.Remark
@@ -61,6 +65,7 @@ func narrate(info *system.Info, t *engine.Trace, m *monitor.Monitor) *result.Run
 		if i == t.Loop && (t.Outcome == system.Endless || t.Partial) {
 			run.Loop = len(run.Steps)
 		}
+		at = i
 		if s.Kind != system.Silent {
 			add(newStep(s), int(id), s.IsRequest())
 		}
@@ -74,6 +79,7 @@ func narrate(info *system.Info, t *engine.Trace, m *monitor.Monitor) *result.Run
 		run.NeedsFault = run.NeedsFault || s.Injected
 	}
 	if t.Outcome != system.Endless && !t.Partial {
+		at = len(t.Steps)
 		add(endStep(t.Outcome), endLetter(t.Outcome), false)
 		if m != nil {
 			m.End(t.Outcome.String())
@@ -132,7 +138,7 @@ func (b *Binding) Describe(f *engine.Finding, withRun bool) (string, *result.Run
 	message := AsSentence(cmp.Or(f.Message, "the formula is false at the start of the process"))
 	var m *monitor.Monitor
 	if b.Pattern != nil {
-		expr := b.Rule.Expr
+		expr := b.Pattern.Expr
 		message = "The rule is false of a run."
 		if f.Pattern != nil {
 			expr, message = &propols.Expr{Pattern: b.brokenHalf(f)}, "A run breaks “"+f.Pattern.String()+"” here."
@@ -145,7 +151,9 @@ func (b *Binding) Describe(f *engine.Finding, withRun bool) (string, *result.Run
 		return message, nil
 	}
 	run := narrate(b.info, f.Trace, m)
-	if m != nil && !m.Value() {
+	if f.Message != "" {
+		message = AsSentence(f.Message)
+	} else if m != nil && !m.Value() {
 		message = AsSentence(m.Why())
 	}
 	if run.Outcome == system.Endless && !run.Partial {
@@ -175,7 +183,7 @@ func (b *Binding) brokenHalf(f *engine.Finding) *propols.Pattern {
 func (b *Binding) witness(t *engine.Trace) *result.Run {
 	var m *monitor.Monitor
 	if b.Pattern != nil {
-		m = b.watch(b.Rule.Expr, t.Steps)
+		m = b.watch(b.Pattern.Expr, t.Steps)
 	}
 	run := narrate(b.info, t, m)
 	run.Decisive = -1

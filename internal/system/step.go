@@ -87,6 +87,9 @@ func (s *Step) IsListed() bool { return s.IsRequest() || s.Kind == Reply }
 // Event returns the selector that describes the step best. It is empty for a
 // silent step.
 func (s *Step) Event() string {
+	if s.IsCatch() {
+		return "catch:" + s.Fault
+	}
 	if s.Started && !s.Effect {
 		return "started:" + s.At.Title()
 	}
