@@ -116,7 +116,7 @@ func (m *model) System(_ context.Context, opts system.Query) (system.System, err
 	})
 	fails := opts.Faults > system.ExpectedFaults && slices.ContainsFunc(m.info.Steps, func(s system.Step) bool { return s.Kind == system.Fault })
 	sameData := opts.Given == "" && (opts.FollowsData() || !m.isSteered())
-	if sameData && !m.needsHangs(opts) && !onDemand && !fails && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {
+	if sameData && !m.needsHangs(opts) && !onDemand && !fails && !opts.Timed && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {
 		return m.net.System(opts), nil
 	}
 	net, err := translate(m.diagram, opts)

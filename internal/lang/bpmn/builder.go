@@ -23,6 +23,7 @@ type builder struct {
 	bounds  system.Bounds
 	faults  system.Faults
 	watched map[system.StepID]bool
+	timed   bool
 	// watchedCallees are the processes in other files with a watched step, and inside keeps the answers of looksInside.
 	watchedCallees, inside map[*node]bool
 	// showsHangs is the answer of needsHangs, and precise says that the question follows data.
@@ -65,6 +66,9 @@ func translate(d *diagram, opts system.Query) (*tokens.Net, error) {
 	b.watchedCallees, b.inside, b.scopes = map[*node]bool{}, map[*node]bool{}, map[*node][]*scope{}
 	b.showsHangs, b.precise = d.needsHangs(opts), opts.FollowsData()
 	b.bounds.Instances, b.bounds.Compensations = max(b.bounds.Instances, 1), max(b.bounds.Compensations, 1)
+	if opts.Timed {
+		b.addTiming()
+	}
 	for _, s := range opts.Watch {
 		b.watched[s] = true
 		if p := d.stepOwners[s]; p != nil {

@@ -228,7 +228,7 @@ func (r *reader) readTrigger(e *source.Element, n *node) trigger {
 	t := trigger{kind: strings.TrimSuffix(e.Name, "EventDefinition"), repeats: true}
 	switch id := r.ref(e.Attr(t.kind + "Ref")); t.kind {
 	case "timer":
-		t.repeats = e.Child("timeCycle") != nil
+		t.repeats, t.timer = e.Child("timeCycle") != nil, readTimer(e)
 	case "link":
 		t.code = cmp.Or(tidy(e.Attr("name")), n.Name)
 	case "compensate":

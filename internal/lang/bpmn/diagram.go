@@ -128,6 +128,7 @@ type trigger struct {
 	code, name string
 	// repeats is false for a timer that fires once.
 	repeats bool
+	timer   timer
 	// target is the one activity to compensate, or nil.
 	target *node
 	// detached says that the token goes on while the compensation runs.

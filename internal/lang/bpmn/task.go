@@ -143,7 +143,7 @@ func (b *builder) loopingTask(r *run, entries []move) {
 		start = b.onDemand(r.otherEnd())
 	}
 	exits, overlap := combine(b.remember(r.node), []move{b.writing(r.sc, r.node)}), r.asks() || start != system.Tau
-	if b.failureOf(r) == nil && !overlap {
+	if b.failureOf(r) == nil && !overlap && !b.timed {
 		b.add(effect, combine(entries, exits), b.sending(r.node))
 		return
 	}

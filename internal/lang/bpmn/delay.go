@@ -1,0 +1,150 @@
+package bpmn
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bpelcheck/bpelcheck/internal/lang/tokens"
+	"github.com/bpelcheck/bpelcheck/internal/source"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+)
+
+// A timer says when a timer event fires first, and when again.
+type timer struct{ first, again system.Span }
+
+// readTimer takes a date, and whatever is no literal, as any time. A cycle with a
+// count may be over after any round.
+func readTimer(definition *source.Element) timer {
+	t := timer{system.AnyTime, system.AnyTime}
+	if e := definition.Child("timeDuration"); e != nil {
+		t.first = system.SpanOf(e.Value())
+	} else if e := definition.Child("timeCycle"); e != nil {
+		count, period, _ := strings.Cut(strings.Trim(e.Value(), `=" `), "/")
+		if strings.TrimRight(count, "0123456789") == "R" && count != "R0" {
+			t.first = system.SpanOf(period)
+		}
+		if count == "R" {
+			t.again = t.first
+		}
+	}
+	return t
+}
+
+// A timing says how long the transitions of a diagram's net take.
+type timing struct {
+	*meaning
+	b     *builder
+	nodes map[*system.Activity]*node
+}
+
+// addTiming makes the net's states [system.Clocked].
+func (b *builder) addTiming() {
+	t := timing{b.meaning, b, map[*system.Activity]*node{}}
+	for _, n := range b.nodes {
+		t.nodes[n.Activity] = n
+	}
+	b.net.Meaning, b.timed = t, true
+}
+
+var anyTime = system.Delay{Span: system.AnyTime}
+
+// Delay implements [tokens.Timing].
+func (m timing) Delay(s *tokens.State, t *move) system.Delay {
+	step := &m.b.info.Steps[t.Step]
+	n := m.nodes[step.At]
+	switch {
+	case slices.ContainsFunc(t.Take, func(a tokens.Arc) bool { return s.Places[a.Place].Initial > 0 }):
+		return anyTime // the outside world starts a pool
+	case t.Step == system.Tau:
+		return m.ofRound(s, t)
+	case n == nil || len(t.Take) == 0:
+		return system.Delay{}
+	case step.Kind == system.Recovery, n.Tag == "adHocSubProcess" && step.Kind != system.Enter, n.Tag == "complexGateway" && len(n.in) > 1:
+		return anyTime
+	case n.isActivity():
+		return m.ofActivity(s, t, n, step)
+	case m.takesMessage(t), !m.isUnprompted(t, n):
+		return system.Delay{}
+	case len(n.triggers) != 1 || !n.has("timer"):
+		return anyTime
+	}
+	timer, armed := n.triggers[0].timer, t.Take[0].Place
+	d := system.Delay{Span: timer.first, Again: &timer.again, Clock: int64(t.Step)<<20 | int64(armed), Tokens: int(s.Marking[armed])}
+	if n.kind == boundary && slices.Contains(t.Give, t.Take[0]) { // it has fired before
+		d.Span = timer.again
+	}
+	return d
+}
+
+func (m timing) takesMessage(t *move) bool {
+	return slices.ContainsFunc(t.Take, func(a tokens.Arc) bool { return m.roles[a.Place].message != nil })
+}
+
+// isUnprompted reports whether an event waits here for something outside the diagram.
+func (m timing) isUnprompted(t *move, n *node) bool {
+	switch {
+	case n.kind == boundary, n.kind == start && n.parent.byEvent:
+		return !m.roles[t.Take[0].Place].work // what is thrown to a listener is work
+	case n.kind == catch, n.kind == start && len(n.triggers) > 0:
+		return !n.has("link") && m.b.isExternal(n)
+	default:
+		return false
+	}
+}
+
+func (m timing) ofActivity(s *tokens.State, t *move, n *node, step *system.Step) system.Delay {
+	awaits := len(n.receives) > 0 && !m.takesMessage(t) // a message that may come from outside
+	switch {
+	case step.Kind == system.Fault && !n.asks():
+		return callOf(s, t, n)
+	case step.Injected, step.Kind == system.Fault:
+		return anyTime
+	case step.Kind == system.Task && n.Tag == "receiveTask" && len(n.receives) > 0 && n.loop == nil && !awaits:
+		return system.Delay{}
+	case step.Kind == system.Task && (n.waits() || (n.isEvent() || n.receivesFirst()) && !m.takesMessage(t)):
+		return anyTime
+	case step.Kind == system.Branch && n.loop != nil && n.loop.concurrent && n.loop.most != n.loop.least:
+		return anyTime // there may be no further instance
+	case !step.Done || step.Kind == system.Task:
+		return m.ofOptionalRound(t, n)
+	case n.kind == subProcess && n.body == nil, awaits && (n.body != nil || n.asks()) && n.loop == nil:
+		return anyTime
+	case n.body == nil && n.loop == nil:
+		return callOf(s, t, n)
+	default:
+		return system.Delay{}
+	}
+}
+
+// ofOptionalRound lets time pass beside a parallel instance of a task that need not start.
+func (m timing) ofOptionalRound(t *move, n *node) system.Delay {
+	if n.loop != nil && n.loop.concurrent && n.body == nil && !m.roles[t.Take[0].Place].work {
+		return anyTime
+	}
+	return system.Delay{}
+}
+
+// ofRound times the end of one round of a task that acts, which is no step.
+func (m timing) ofRound(s *tokens.State, t *move) system.Delay {
+	for _, a := range t.Take {
+		n := m.nodes[s.Places[a.Place].At]
+		if n == nil || n.loop == nil || n.body != nil || n.waits() || !m.roles[a.Place].work || slices.Contains(t.Give, a) {
+			continue
+		}
+		if n.kind == subProcess || n.asks() && !m.takesMessage(t) {
+			return anyTime
+		}
+		return callOf(s, t, n)
+	}
+	return system.Delay{}
+}
+
+func callOf(s *tokens.State, t *move, n *node) system.Delay {
+	working := t.Take[0].Place
+	for _, a := range t.Take {
+		if s.Places[a.Place].At == n.Activity {
+			working = a.Place
+		}
+	}
+	return system.Delay{Call: n.Activity, Clock: int64(working), Tokens: int(s.Marking[working])}
+}
