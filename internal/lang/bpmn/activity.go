@@ -161,7 +161,7 @@ func (b *builder) adHoc(sc *scope, beginnings []move) []move {
 	for _, n := range unconnected(sc.of) {
 		used := b.memoryPlace(sc.inner, n.Activity)
 		begin := giving(b.entry(sc, n), used)
-		b.addOne(system.Tau, reading(sc.busy), shunning(used), begin)
+		b.addOne(system.Tau, reading(sc.busy), shunning(used), begin).atAnyTime()
 		b.addOne(system.Tau, reading(used), move{Ghost: true})
 		beginnings = append(beginnings, begin)
 	}

@@ -68,6 +68,7 @@ func TestMeaning(t *testing.T) {
 		{"two tokens in a sub-process", "s=start > f=and > S=sub { A > B } f > S", "A A B B; A B A B", ""},
 		{"each round is compensated", "s=start > A.each:2 > t=end.compensate a.compensate@A => U", "A A U U", ""},
 		{"a complex join need not wait", "s=start > f=and > A > j=complexGateway > C f > B > j", "A B C; A C B; B A C; B C A", "incomplete-model"},
+		{"recursion without an exit", "s=start > A > c=call.P0", "", "can-finish(c) incomplete-model"},
 		{"a call to another file", "s=start > c=call.Other", "c", "incomplete-model"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

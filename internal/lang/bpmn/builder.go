@@ -28,6 +28,8 @@ type builder struct {
 	watchedCallees, inside map[*node]bool
 	// showsHangs is the answer of needsHangs, and precise says that the question follows data.
 	showsHangs, precise bool
+	// untimed has the transitions that may wait for any time, whatever their steps.
+	untimed map[*move]bool
 	// scopes lists those of each process and sub-process.
 	scopes map[*node][]*scope
 	// global holds the places that outlive every instance.
@@ -64,6 +66,7 @@ func translate(d *diagram, opts system.Query) (*tokens.Net, error) {
 		global: map[placeKey]placeID{}, listens: map[string][]tokens.Relay{},
 	}
 	b.watchedCallees, b.inside, b.scopes = map[*node]bool{}, map[*node]bool{}, map[*node][]*scope{}
+	b.untimed = map[*move]bool{}
 	b.showsHangs, b.precise = d.needsHangs(opts), opts.FollowsData()
 	b.bounds.Instances, b.bounds.Compensations = max(b.bounds.Instances, 1), max(b.bounds.Compensations, 1)
 	if opts.Timed {
@@ -72,6 +75,11 @@ func translate(d *diagram, opts system.Query) (*tokens.Net, error) {
 	for _, s := range opts.Watch {
 		b.watched[s] = true
 		if p := d.stepOwners[s]; p != nil {
+			b.watchedCallees[p] = true
+		}
+	}
+	if opts.Timed { // a summary does not say how long a process takes
+		for _, p := range d.callees {
 			b.watchedCallees[p] = true
 		}
 	}

@@ -45,8 +45,10 @@ func (b *builder) call(r *run, entries []move) {
 		// Nothing inside is watched, so no question can tell that instances run at once.
 		working := b.workPlace(r.body, r.Activity)
 		openings, busy = append(openings, join(shunning(working), giving(working))), append(busy, working)
+		first := len(b.net.Transitions)
 		b.summarised(r, working, roundEnds)
 		b.anySteps(working, skipped)
+		batch{b, b.net.Transitions[first:]}.atAnyTime()
 	}
 	b.fail(b.failureOf(r), join(move{Any: busy}, reading(r.running)))
 	b.startCall(r, entries, openings, crowds, busy)

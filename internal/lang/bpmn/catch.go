@@ -53,7 +53,7 @@ func (b *builder) catchAll(sc *scope, n *node, inputs []placeID, arrivals []move
 	}
 	if messages > 0 {
 		got := b.memoryPlace(sc.inner, n.Activity)
-		b.add(system.Tau, b.receiving(n), move{Any: inputs}, below(got, messages), giving(got))
+		b.add(system.Tau, b.receiving(n), move{Any: inputs}, below(got, messages), giving(got)).atAnyTime()
 		needed = join(needed, move{Take: atLeast(got, messages).Take})
 		b.awaitMessage(n, inputs...)
 	}

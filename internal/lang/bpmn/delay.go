@@ -1,6 +1,7 @@
 package bpmn
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,7 +44,21 @@ func (b *builder) addTiming() {
 	for _, n := range b.nodes {
 		t.nodes[n.Activity] = n
 	}
+	for _, p := range b.callees {
+		for _, n := range p.home.nodes {
+			if own := b.adopted[n.Activity]; own != nil {
+				t.nodes[own] = n
+			}
+		}
+	}
 	b.net.Meaning, b.timed = t, true
+}
+
+// atAnyTime lets the transitions wait for any time.
+func (x batch) atAnyTime() {
+	for _, t := range x.moves {
+		x.untimed[t] = true
+	}
 }
 
 var anyTime = system.Delay{Span: system.AnyTime}
@@ -53,6 +68,8 @@ func (m timing) Delay(s *tokens.State, t *move) system.Delay {
 	step := &m.b.info.Steps[t.Step]
 	n := m.nodes[step.At]
 	switch {
+	case m.b.untimed[t]:
+		return anyTime
 	case slices.ContainsFunc(t.Take, func(a tokens.Arc) bool { return s.Places[a.Place].Initial > 0 }):
 		return anyTime // the outside world starts a pool
 	case t.Step == system.Tau:
@@ -96,7 +113,7 @@ func (m timing) ofActivity(s *tokens.State, t *move, n *node, step *system.Step)
 	awaits := len(n.receives) > 0 && !m.takesMessage(t) // a message that may come from outside
 	switch {
 	case step.Kind == system.Fault && !n.asks():
-		return callOf(s, t, n)
+		return m.callOf(s, t, n)
 	case step.Injected, step.Kind == system.Fault:
 		return anyTime
 	case step.Kind == system.Task && n.Tag == "receiveTask" && len(n.receives) > 0 && n.loop == nil && !awaits:
@@ -110,7 +127,7 @@ func (m timing) ofActivity(s *tokens.State, t *move, n *node, step *system.Step)
 	case n.kind == subProcess && n.body == nil, awaits && (n.body != nil || n.asks()) && n.loop == nil:
 		return anyTime
 	case n.body == nil && n.loop == nil:
-		return callOf(s, t, n)
+		return m.callOf(s, t, n)
 	default:
 		return system.Delay{}
 	}
@@ -134,17 +151,17 @@ func (m timing) ofRound(s *tokens.State, t *move) system.Delay {
 		if n.kind == subProcess || n.asks() && !m.takesMessage(t) {
 			return anyTime
 		}
-		return callOf(s, t, n)
+		return m.callOf(s, t, n)
 	}
 	return system.Delay{}
 }
 
-func callOf(s *tokens.State, t *move, n *node) system.Delay {
-	working := t.Take[0].Place
+func (m timing) callOf(s *tokens.State, t *move, n *node) system.Delay {
+	working, at := t.Take[0].Place, cmp.Or(m.b.adopted[n.Activity], n.Activity)
 	for _, a := range t.Take {
-		if s.Places[a.Place].At == n.Activity {
+		if s.Places[a.Place].At == at {
 			working = a.Place
 		}
 	}
-	return system.Delay{Call: n.Activity, Clock: int64(working), Tokens: int(s.Marking[working])}
+	return system.Delay{Call: at, Clock: int64(working), Tokens: int(s.Marking[working])}
 }

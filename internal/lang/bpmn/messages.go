@@ -35,7 +35,7 @@ func (b *builder) loseMessages() {
 				m = join(m, shunning(b.aboutToWait(to)...))
 			}
 			if b.showsHangs || b.watched[lost] {
-				b.addOne(lost, m)
+				b.addOne(lost, m).atAnyTime()
 			}
 		}
 	}
@@ -169,7 +169,7 @@ func (b *builder) receiveFirst(r *run, start system.Step, entries []move) []move
 	}
 	silent, served := b.workPlace(r.body, r.Activity), b.memoryPlace(r.body, r.Activity)
 	b.add(b.step(start), entries, giving(silent))
-	b.add(system.Tau, b.receiving(r.node), taking(silent), giving(served), b.sending(r.node))
+	b.add(system.Tau, b.receiving(r.node), taking(silent), giving(served), b.sending(r.node)).atAnyTime()
 	b.awaitMessage(r.node, silent)
 	return append(combine(b.receiving(r.node), []move{shunning(served)}), taking(served))
 }
