@@ -80,14 +80,14 @@ func (m timing) Delay(s *tokens.State, t *move) system.Delay {
 		return anyTime
 	case n.isActivity():
 		return m.ofActivity(s, t, n, step)
-	case m.takesMessage(t), !m.isUnprompted(t, n):
+	case m.takesMessage(t), !m.isUnprompted(s, t, n):
 		return system.Delay{}
 	case len(n.triggers) != 1 || !n.has("timer"):
 		return anyTime
 	}
-	timer, armed := n.triggers[0].timer, t.Take[0].Place
+	timer, armed := n.triggers[0].timer, m.placeOf(s, t, n)
 	d := system.Delay{Span: timer.first, Again: &timer.again, Clock: int64(t.Step)<<20 | int64(armed), Tokens: int(s.Marking[armed])}
-	if n.kind == boundary && slices.Contains(t.Give, t.Take[0]) { // it has fired before
+	if n.kind == boundary && slices.Contains(t.Give, tokens.Arc{Place: armed, Weight: 1}) { // it has fired before
 		d.Span = timer.again
 	}
 	return d
@@ -98,12 +98,12 @@ func (m timing) takesMessage(t *move) bool {
 }
 
 // isUnprompted reports whether an event waits here for something outside the diagram.
-func (m timing) isUnprompted(t *move, n *node) bool {
+func (m timing) isUnprompted(s *tokens.State, t *move, n *node) bool {
 	switch {
 	case n.kind == boundary, n.kind == start && n.parent.byEvent:
-		return !m.roles[t.Take[0].Place].work // what is thrown to a listener is work
+		return !m.roles[m.placeOf(s, t, n)].work // what is thrown to a listener is work
 	case n.kind == catch, n.kind == start && len(n.triggers) > 0:
-		return !n.has("link") && m.b.isExternal(n)
+		return !n.has("link") && slices.ContainsFunc(n.triggers, func(t trigger) bool { return m.b.comesFromOutside(n, t) }) || len(n.triggers) == 0
 	default:
 		return false
 	}
@@ -123,7 +123,7 @@ func (m timing) ofActivity(s *tokens.State, t *move, n *node, step *system.Step)
 	case step.Kind == system.Branch && n.loop != nil && n.loop.concurrent && n.loop.most != n.loop.least:
 		return anyTime // there may be no further instance
 	case !step.Done || step.Kind == system.Task:
-		return m.ofOptionalRound(t, n)
+		return m.ofOptionalRound(s, t, n)
 	case n.kind == subProcess && n.body == nil, awaits && (n.body != nil || n.asks()) && n.loop == nil:
 		return anyTime
 	case n.body == nil && n.loop == nil:
@@ -134,8 +134,9 @@ func (m timing) ofActivity(s *tokens.State, t *move, n *node, step *system.Step)
 }
 
 // ofOptionalRound lets time pass beside a parallel instance of a task that need not start.
-func (m timing) ofOptionalRound(t *move, n *node) system.Delay {
-	if n.loop != nil && n.loop.concurrent && n.body == nil && !m.roles[t.Take[0].Place].work {
+func (m timing) ofOptionalRound(s *tokens.State, t *move, n *node) system.Delay {
+	isOptional := func(a tokens.Arc) bool { return s.Places[a.Place].At == m.own(n) && !m.roles[a.Place].work }
+	if n.loop != nil && n.loop.concurrent && n.body == nil && slices.ContainsFunc(t.Take, isOptional) {
 		return anyTime
 	}
 	return system.Delay{}
@@ -157,11 +158,15 @@ func (m timing) ofRound(s *tokens.State, t *move) system.Delay {
 }
 
 func (m timing) callOf(s *tokens.State, t *move, n *node) system.Delay {
-	working, at := t.Take[0].Place, cmp.Or(m.b.adopted[n.Activity], n.Activity)
-	for _, a := range t.Take {
-		if s.Places[a.Place].At == at {
-			working = a.Place
-		}
-	}
-	return system.Delay{Call: at, Clock: int64(working), Tokens: int(s.Marking[working])}
+	working := m.placeOf(s, t, n)
+	return system.Delay{Call: m.own(n), Clock: int64(working), Tokens: int(s.Marking[working])}
+}
+
+// own returns the activity that steps and places have for a node, which may be a callee's.
+func (m timing) own(n *node) *system.Activity { return cmp.Or(m.b.adopted[n.Activity], n.Activity) }
+
+// placeOf returns the place whose token waits at a node: the node's own, or else the flow into it.
+func (m timing) placeOf(s *tokens.State, t *move, n *node) placeID {
+	own := slices.IndexFunc(t.Take, func(a tokens.Arc) bool { return s.Places[a.Place].At == m.own(n) })
+	return t.Take[max(own, 0)].Place
 }
