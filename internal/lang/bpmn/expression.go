@@ -144,3 +144,15 @@ func compared(call *expr.Expr, i int) *expr.Expr {
 		return &expr.Expr{Kind: expr.Call, Text: "lower-case", Args: []*expr.Expr{arg}}
 	}
 }
+
+// onlyValue returns the value of a condition that has only one.
+func (x *expression) onlyValue() (value, ok bool) {
+	p, kind := values.NewProgram(pure...), values.Dynamic
+	if x.dialect == values.XPath {
+		kind = values.Untyped
+	}
+	p.Dialect = x.dialect
+	f := p.Condition(renamed(x.tree, func(name string) string { return p.Declare(name, kind).Name }))
+	p.Table.Finish()
+	return f.CanBe(true), f.CanBe(true) != f.CanBe(false)
+}

@@ -1,6 +1,7 @@
 package bpmn
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -99,4 +100,27 @@ func caughtCodes(from *scope, kind string) (codes []string) {
 		}
 	}
 	return codes
+}
+
+// Flaws implements [system.Linter].
+func (m *model) Flaws() []system.Flaw {
+	if !m.isSteered() {
+		return nil
+	}
+	return []system.Flaw{system.ConstantTest}
+}
+
+// Suspects implements [system.Linter] with the conditions that have one value whatever the data.
+func (m *model) Suspects(_ system.Flaw, confirm func(system.Suspect) bool) {
+	for _, n := range m.nodes {
+		for _, f := range n.out {
+			x := f.data.test
+			if x == nil || x.tree == nil || !contains(x.tree, isVariable) || n.kind == parallel || n.kind == eventBased {
+				continue
+			}
+			if value, ok := x.onlyValue(); ok {
+				confirm(system.Suspect{At: n.Activity, Part: f.Key, Message: fmt.Sprintf("The condition %s is always %t.", x.text, value)})
+			}
+		}
+	}
 }

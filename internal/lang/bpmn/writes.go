@@ -9,7 +9,6 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/data/expr"
 	"github.com/bpelcheck/bpelcheck/internal/data/outputs"
 	"github.com/bpelcheck/bpelcheck/internal/data/values"
-	"github.com/bpelcheck/bpelcheck/internal/deploy/project"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 )
 
@@ -287,7 +286,10 @@ func (r dataReader) readDecision(n *node, e *source.Element) bool {
 		return false
 	}
 	n.data.writes = []write{{target: result}}
-	columns := r.files().Decision(project.For(r.in).WithExtension(r.in.Path, ".dmn"), id)
+	if r.finder == nil {
+		return true
+	}
+	columns := r.files().Decision(r.finder.WithExtension(r.root.File.Path, ".dmn"), id)
 	for _, c := range columns {
 		switch {
 		case len(columns) == 1 && (called != nil || shape == "singleEntry"):
@@ -329,11 +331,11 @@ func (r dataReader) readReturns(n *node, e *source.Element) bool {
 func (r dataReader) formFields(e *source.Element) []outputs.Field {
 	definition := e.Child("extensionElements").Child("formDefinition")
 	key := cmp.Or(definition.Attr("formKey"), vendorAttr(e, "formKey"))
-	if id := cmp.Or(definition.Attr("formId"), vendorAttr(e, "formRef")); id != "" {
-		return r.files().Form(project.For(r.in).WithExtension(r.in.Path, ".form"), id)
+	if id := cmp.Or(definition.Attr("formId"), vendorAttr(e, "formRef")); id != "" && r.finder != nil {
+		return r.files().Form(r.finder.WithExtension(r.root.File.Path, ".form"), id)
 	}
-	if name, ok := strings.CutPrefix(key, "camunda-forms:deployment:"); ok {
-		return r.files().Form(project.For(r.in).Named(r.in.Path, path.Base(name)), "")
+	if name, ok := strings.CutPrefix(key, "camunda-forms:deployment:"); ok && r.finder != nil {
+		return r.files().Form(r.finder.Named(r.root.File.Path, path.Base(name)), "")
 	}
 	if id, ok := strings.CutPrefix(key, "camunda-forms:bpmn:"); ok {
 		for form := range r.root.Descendants() {
