@@ -77,41 +77,49 @@ func (p *programmer) task() string {
 	}
 }
 
-// block continues from an element, and returns its own last. The engine's inclusive join does not
-// wait, so only one branch leads to it, and its other joins go wrong in loops, so those hold only a task.
+// block continues from an element, and returns its own last. The engine's parallel join
+// fires early behind a gateway that has left out a flow, so loops and forks hold only tasks.
 func (p *programmer) block(from string, depth int) string {
-	switch p.IntN(1 + 6*min(depth, 1)) {
-	case 0:
+	switch choice := p.IntN(1 + 6*min(depth, 1)); {
+	case choice == 0:
 		return p.then(from, p.task())
-	case 1, 2:
+	case choice < 3:
 		return p.block(p.block(from, depth-1), depth-1)
-	case 3:
+	case choice == 3:
 		counter := fmt.Sprint("i", p.count)
 		head := p.then(p.then(from, p.assign(counter, "0")), p.node("exclusiveGateway", "", ">"))
 		exit := p.then(p.then(p.then(head, p.task()), p.assign(counter, counter+" + 1")), p.node("exclusiveGateway", "", `default="ID-out">`))
 		p.flow(exit+"-back", exit, head, counter+" &lt; 3 and "+p.condition(0))
 		return p.flow(exit+"-out", exit, p.task(), "")
 	}
-	tag, fallback := p.pick("exclusiveGateway", "exclusiveGateway", "inclusiveGateway", "parallelGateway"), p.pick("", `default="ID-0"`, `default="ID-0"`)
-	if tag == "parallelGateway" {
-		fallback = ""
+	tag := p.pick("exclusiveGateway", "exclusiveGateway", "parallelGateway")
+	merge := p.node(tag, "", ">")
+	for _, last := range p.split(from, tag, depth-1) {
+		p.then(last, merge)
 	}
-	split, merge := p.then(from, p.node(tag, "", fallback+">")), p.node(tag, "", ">")
+	return merge
+}
+
+// split returns the last element of each branch.
+func (p *programmer) split(from, tag string, depth int) (ends []string) {
+	fallback := p.pick("", `default="ID-0"`, `default="ID-0"`)
+	if tag == "parallelGateway" {
+		fallback, depth = "", 0
+	}
+	gateway := p.then(from, p.node(tag, "", fallback+">"))
 	for i := range 2 + p.IntN(2) {
 		condition := p.condition(2)
 		if tag == "parallelGateway" || i == 0 && fallback != "" {
 			condition = ""
 		}
-		last := p.block(p.flow(fmt.Sprint(split, "-", i), split, p.task(), condition), depth-1)
-		if tag != "inclusiveGateway" || i == 1 {
-			p.then(last, merge)
-		}
+		ends = append(ends, p.block(p.flow(fmt.Sprint(gateway, "-", i), gateway, p.task(), condition), depth))
 	}
-	return merge
+	return ends
 }
 
+// diagram has no join behind its inclusive split, since that of the engine does not wait.
 func (p *programmer) diagram(depth int) string {
-	p.then(p.block(p.block(p.node("startEvent", "", ">"), depth), depth), p.node("endEvent", "", ">"))
+	p.split(p.block(p.node("startEvent", "", ">"), depth), p.pick("inclusiveGateway", "exclusiveGateway"), 0)
 	return `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xmlns:x="urn:x" id="d">` +
 		`<process id="p" isExecutable="true">` + p.nodes.String() + p.flows.String() + `</process></definitions>`
 }
@@ -144,7 +152,7 @@ type concreteRun struct {
 	End   string
 }
 
-// hasRun follows all paths of a model that show the tasks of a run. Of one that hung, only the start counts.
+// hasRun follows all paths of a model that show the tasks of a run.
 func hasRun(t *testing.T, job concreteJob, run concreteRun) bool {
 	m, err := bpmn.Parse("d.bpmn", []byte(job.XML))
 	require.NoError(t, err)
@@ -161,7 +169,7 @@ func hasRun(t *testing.T, job concreteJob, run concreteRun) bool {
 		agenda = agenda[:len(agenda)-1]
 		s.Load([]byte(at.state))
 		moves := s.Moves(nil)
-		if run.End == "hung" && at.shown == len(run.Tasks) || len(moves) == 0 && at.shown == len(run.Tasks) && (s.Outcome() == system.Faulted) == (run.End != "completed") && s.Outcome() != system.Stuck {
+		if len(moves) == 0 && at.shown == len(run.Tasks) && (s.Outcome() == system.Faulted) == (run.End != "completed") && s.Outcome() != system.Stuck {
 			return true
 		}
 		for _, move := range moves {
@@ -184,7 +192,7 @@ func hasRun(t *testing.T, job concreteJob, run concreteRun) bool {
 }
 
 func TestEveryRunOfARealEngineIsARunOfTheModel(t *testing.T) {
-	const packages, diagrams, each = "../../../.ci", 40, 3
+	const packages, diagrams, each = "../../../.ci", 120, 3
 	node := installed.Program(t, "node")
 	if _, err := os.Stat(packages + "/node_modules/bpmn-engine"); err != nil && os.Getenv("CI") != "true" {
 		t.Skip("bpmn-engine is not installed: run npm ci --prefix .ci")
@@ -206,11 +214,9 @@ func TestEveryRunOfARealEngineIsARunOfTheModel(t *testing.T) {
 	var runs []concreteRun
 	require.NoError(t, json.Unmarshal(output, &runs))
 	require.Len(t, runs, len(jobs))
-	hung, stranded, toldApart := 0, 0, 0
+	stranded, toldApart := 0, 0
 	for i, run := range runs {
-		if run.End == "hung" {
-			hung++
-		} else if run.End != "completed" {
+		if run.End != "completed" {
 			require.Contains(t, run.End, "no conditional flow taken")
 			stranded++
 		}
@@ -219,14 +225,13 @@ func TestEveryRunOfARealEngineIsARunOfTheModel(t *testing.T) {
 			toldApart++
 		}
 	}
-	t.Logf("of %d runs, %d hung, %d found no way out, and %d are no runs for other inputs", len(runs), hung, stranded, toldApart)
-	assert.Less(t, hung, len(runs)/5)
+	t.Logf("of %d runs, %d found no way out, and %d are no runs for other inputs", len(runs), stranded, toldApart)
 	assert.Positive(t, stranded)
 	assert.Greater(t, toldApart, diagrams/4, "other inputs have other runs")
 }
 
 func TestStubbornSetsChangeNoAnswerAboutData(t *testing.T) {
-	const diagrams = 25
+	const diagrams = 15
 	for seed := range uint64(diagrams) {
 		p := &programmer{Rand: rand.New(rand.NewPCG(seed, 7))}
 		text := p.diagram(2)

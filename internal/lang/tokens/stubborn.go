@@ -40,7 +40,7 @@ type closure struct {
 
 // Stubborn returns the smallest stubborn set that it finds.
 func (s *State) Stubborn(moves []system.Move, o system.Observer) []system.Move {
-	if len(moves) < 2 {
+	if len(moves) < 2 || s.allCompete(moves) {
 		return moves
 	}
 	if s.closure == nil {
@@ -80,6 +80,17 @@ func (s *State) Stubborn(moves []system.Move, o system.Observer) []system.Move {
 	return moves
 }
 
+// allCompete reports whether all moves use up a token of one place, as at a gateway.
+// Each is then in the set of any other.
+func (s *State) allCompete(moves []system.Move) bool {
+	return slices.ContainsFunc(s.Transitions[moves[0].Who].Take, func(a Arc) bool {
+		return !slices.ContainsFunc(moves, func(m system.Move) bool {
+			t := s.Transitions[m.Who]
+			return weight(t.Take, a.Place) <= weight(t.Give, a.Place)
+		})
+	})
+}
+
 // mayPump reports whether tokens are piling up and the best set closes a cycle.
 // Following only such sets could put all other moves off for ever, and on an
 // infinite path the caller would never see the loop that tells it so.
@@ -101,7 +112,7 @@ func (c *closure) begin(seed int32, wipe bool) bool {
 	c.wipers, c.pending, c.enabled = c.wipers[:0], c.pending[:0], c.enabled[:0]
 	if lowers := c.index.transitions[seed].lowers; wipe && len(lowers) > 0 {
 		for _, id := range c.index.places[lowers[0]].resetters {
-			if id != seed && c.wipes(id, seed) {
+			if id != seed && c.lacks(id) && c.wipes(id, seed) {
 				c.wipers, c.wiper[id] = append(c.wipers, id), c.round
 			}
 		}

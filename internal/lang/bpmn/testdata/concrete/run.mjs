@@ -51,7 +51,7 @@ function run(job) {
   };
   return new Promise((finish) => {
     const end = (/** @type {Error | null} */ error) => finish({ Tasks: [...tasks], End: error ? error.message : 'completed' });
-    // Some joins make the engine wait for ever. Node then has nothing left to do.
+    // If the engine waits for ever, Node has nothing left to do.
     process.removeAllListeners('beforeExit').once('beforeExit', () => setImmediate(end, new Error('hung')));
     new Engine({ source: job.XML, scripts }).execute(end).catch(end);
   });
