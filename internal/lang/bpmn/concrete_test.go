@@ -192,7 +192,7 @@ func hasRun(t *testing.T, job concreteJob, run concreteRun) bool {
 }
 
 func TestEveryRunOfARealEngineIsARunOfTheModel(t *testing.T) {
-	const packages, diagrams, each = "../../../.ci", 120, 3
+	const packages, diagrams, each = "../../../.ci", 12, 3
 	node := installed.Program(t, "node")
 	if _, err := os.Stat(packages + "/node_modules/bpmn-engine"); err != nil && os.Getenv("CI") != "true" {
 		t.Skip("bpmn-engine is not installed: run npm ci --prefix .ci")

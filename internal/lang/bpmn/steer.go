@@ -115,7 +115,7 @@ func (m *model) Suspects(_ system.Flaw, confirm func(system.Suspect) bool) {
 	for _, n := range m.nodes {
 		for _, f := range n.out {
 			x := f.data.test
-			if x == nil || x.tree == nil || !contains(x.tree, isVariable) || n.kind == parallel || n.kind == eventBased {
+			if x == nil || x.tree == nil || expr.IsSwitch(x.tree) || n.kind == parallel || n.kind == eventBased {
 				continue
 			}
 			if value, ok := x.onlyValue(); ok {

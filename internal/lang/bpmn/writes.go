@@ -109,7 +109,7 @@ func (r dataReader) readConditions(n *node, e *source.Element) {
 var inert = []string{
 	"properties", "property", "ioMapping", "inputOutput", "script", "calledDecision", "calledElement", "in", "out",
 	"formData", "formProperty", "formDefinition", "userTaskForm", "userTask", "assignmentDefinition", "taskSchedule", "priorityDefinition",
-	"taskDefinition", "taskHeaders", "failedJobRetryTimeCycle", "OracleExtensions", "signavioMetaData", "signavioLabel", "signavioDiagramMetaData",
+	"versionTag", "taskDefinition", "taskHeaders", "failedJobRetryTimeCycle", "OracleExtensions", "signavioMetaData", "signavioLabel", "signavioDiagramMetaData",
 }
 
 func isHooked(e *source.Element) bool {
@@ -122,6 +122,7 @@ func (r dataReader) readWrites(n *node, e *source.Element) {
 	d.hooked = isHooked(e) || e.Child("dataOutputAssociation") != nil || !n.isActivity() && e.Child("dataInputAssociation") != nil
 	r.readLocals(n, e)
 	switch {
+	case n.instantiates && len(n.in) == 0: // its message brings the first values
 	case n.kind == task:
 		d.unknown = !r.readScript(n, e) && !r.readDecision(n, e)
 	case n.kind == call:
