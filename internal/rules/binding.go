@@ -33,7 +33,7 @@ func (s *Subject) binding(r *Rule, config engine.Config) (*Binding, error) {
 			"in %s: the data of diagrams and nets is not followed, so given: cannot be judged; leave them out with applies-to:", s.File)
 	}
 	for p := range r.Expr.Patterns() {
-		if (p.Within != nil || p.Kind == patterns.SeparateFrom) && s.Model.Info().Language != system.Log {
+		if p.Kind == patterns.SeparateFrom && s.Model.Info().Language != system.Log {
 			return nil, r.file.Errorf(r.Pos, "rule", "in %s: %q cannot be judged on a model", s.File, p)
 		}
 	}
@@ -46,6 +46,7 @@ func (s *Subject) binding(r *Rule, config engine.Config) (*Binding, error) {
 		return b, err
 	}
 	b.Pattern = &engine.Rule{Expr: r.Expr, Resolve: resolver.resolve, Expand: r.file.expand, Unless: r.settings.Unless, Given: r.Given.Value}
+	b.Pattern.Durations = durations(b.info, r.settings.Durations, resolver.resolve)
 	for _, name := range r.settings.Outcomes {
 		b.Pattern.Outcomes = append(b.Pattern.Outcomes, system.Outcome(slices.Index(system.OutcomeNames[:], name)))
 	}
