@@ -27,6 +27,9 @@ type Divisible interface {
 	// lead to is in one of its runs. Its Systems leave out the entry points that
 	// are not needed to reach the watched steps, if there are any.
 	OneAtATime() Model
+	// Separately returns the model whose reduced Systems may show the steps of only
+	// one of them in a run, with the outcome that all have together.
+	Separately() Model
 }
 
 // OneAtATime is [Divisible.OneAtATime] for any model.

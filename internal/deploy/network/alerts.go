@@ -103,16 +103,9 @@ func (s *state) leftovers(buf []system.Alert, except *port) []system.Alert {
 		report(s.ports[s.wasted])
 	}
 	for _, m := range s.messages {
-		if p := s.ports[m.port]; p != except && s.isMeantToBeTaken(m) {
+		if p := s.ports[m.port]; p != except && !p.Broadcast {
 			report(p)
 		}
 	}
 	return buf
-}
-
-// isMeantToBeTaken is false of an event, and of a callback to a caller that
-// takes nothing on its partner link.
-func (s *state) isMeantToBeTaken(m message) bool {
-	p := s.ports[m.port]
-	return !p.Broadcast && (p.route != toAncestor || !s.inboxes[m.inbox].deaf)
 }

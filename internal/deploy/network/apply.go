@@ -25,8 +25,8 @@ func (s *state) Apply(m system.Move) {
 // that the rest gives the run, or it repeats a call without end and changes nothing.
 func (s *state) applyOwn(m system.Move) {
 	switch {
-	case s.choosing:
-		s.choosing = false
+	case s.isChoosing():
+		s.entry = m.Arg
 		s.enter(func(root *member) bool { return slices.Contains(s.choices[m.Arg].roots, root) })
 	case m.Step == system.Tau:
 		s.over, s.worst = true, system.Outcome(m.Arg)
@@ -82,7 +82,7 @@ func (s *state) send(sender int32, p *port) {
 		at, _ := s.find(born)
 		s.instances = slices.Insert(s.instances, at, instance{slot: born})
 		m.to, m.stage = born, addressed
-	case m.stage == addressed && m.to == nobody: // a root calls back the environment
+	case m.stage == addressed && m.to == nobody: // it calls back the environment, or a caller that does not listen
 		m.stage = answered
 	}
 	if p.Waits {
@@ -180,7 +180,7 @@ func (s *state) tidy() {
 		switch {
 		case m.stage >= answered && m.caller == nobody:
 		case m.stage == addressed && !s.runs(m.to), m.stage == sent && m.to != nobody && !s.occupied(m.to):
-			if s.opts.Aspect == system.Leftovers && s.isMeantToBeTaken(m) && (s.wasted == nobody || m.port < s.wasted) {
+			if s.opts.Aspect == system.Leftovers && !s.ports[m.port].Broadcast && (s.wasted == nobody || m.port < s.wasted) {
 				s.wasted = m.port
 			}
 		case m.caller == nobody && len(kept) >= limit && kept[len(kept)-limit] == m:

@@ -28,6 +28,13 @@ func (n *Network) OneAtATime() system.Model {
 	return &apart
 }
 
+// Separately implements [system.Divisible].
+func (n *Network) Separately() system.Model {
+	separate := *n
+	separate.separate = true
+	return &separate
+}
+
 func (n *Network) findEntries() {
 	roots := n.roots()
 	group := make([]int, len(roots))

@@ -33,10 +33,11 @@ type settings struct {
 	reduce system.Reductions
 	data   system.Precision
 	bounds system.Bounds
+	timed  bool
 }
 
 func settingsOf(q system.Query) settings {
-	return settings{q.Faults, q.Aspect, q.Part, q.Reduce, q.Precision, q.Bounds}
+	return settings{q.Faults, q.Aspect, q.Part, q.Reduce, q.Precision, q.Bounds, q.Timed}
 }
 
 // memoised computes a value once for each key. If ctx ends it gives zero, which has to be safe.
@@ -96,9 +97,7 @@ func (n *Network) isClosed(p *port) bool {
 	}
 	return !slices.ContainsFunc(n.ports, func(q *port) bool {
 		leaves := func(in *inbox) bool { return q.member == callee || !callee.leadsTo(in.member) }
-		unheard := q.member == callee && !q.Waits && slices.ContainsFunc(q.targets, func(in *inbox) bool {
-			return in.member == p.member && in.Link == p.Link && in.deaf
-		})
+		unheard := q.member == callee && slices.ContainsFunc(q.targets, func(in *inbox) bool { return p.isUnheard(q, in) })
 		return q.member == p.member && q.route == toChild && q.targets[0].member == callee ||
 			callee.leadsTo(q.member) && (q.member.joinable || q.route == toAncestor && !unheard && slices.ContainsFunc(q.targets, leaves))
 	})

@@ -59,7 +59,7 @@ func (c *composed) Lift(moves []system.Move, loop int) (*system.Run, error) {
 	slices.SortStableFunc(run.Values, func(a, b system.Value) int { return a.Step - b.Step })
 	switch {
 	case last.Who == nobody && last.Step == system.Tau:
-		if err := c.rest.complete(run, system.Outcome(last.Arg), s.isIdle()); err != nil {
+		if err := s.rest().complete(run, system.Outcome(last.Arg), s.isIdle()); err != nil {
 			return nil, err
 		}
 	case last.Who == nobody: // the calls since the last of this one repeat

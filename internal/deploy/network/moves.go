@@ -43,12 +43,12 @@ func decode(m system.Move) (index int, w way) {
 // Moves lists the moves of each instance that the messages at hand allow.
 func (s *state) Moves(buf []system.Move) []system.Move {
 	s.bounded, s.stalled = s.cut, s.stalled[:0]
-	if s.choosing {
+	if s.isChoosing() {
 		for i := range s.choices {
 			buf = append(buf, system.Move{Who: nobody, Arg: int32(i)})
 		}
 	}
-	if s.choosing || s.over {
+	if s.isChoosing() || s.over {
 		return buf
 	}
 	before := len(buf)
@@ -72,8 +72,8 @@ func (s *state) Moves(buf []system.Move) []system.Move {
 		}
 		buf = s.releases(buf)
 	}
-	if len(buf) == before && s.rest != nil {
-		for _, o := range s.rest.outcomes(s.Outcome(), s.isIdle()) {
+	if len(buf) == before && s.rests != nil {
+		for _, o := range s.rest().outcomes(s.Outcome(), s.isIdle()) {
 			buf = append(buf, system.Move{Who: nobody, Arg: int32(o)})
 		}
 	}
@@ -93,7 +93,7 @@ func (s *state) mayEnterCycle(i instance) bool {
 
 // mayDecline keeps a run from starting nothing at all.
 func (s *state) mayDecline(i instance) bool {
-	return s.isUndecided(i) && (s.begun || len(s.instances) > 1 || s.rest != nil) && !s.isAwaited(i)
+	return s.isUndecided(i) && (s.begun || len(s.instances) > 1 || s.rests != nil) && !s.isAwaited(i)
 }
 
 // mayBeFiltered reports whether an instance is new, and its event need not be delivered.
@@ -288,6 +288,9 @@ func (s *state) ancestor(sender int32, p *port) (int32, *inbox) {
 			if in.member == s.slots[child.parent].automaton.member && (found == nil || in.Link == child.maker.Link) {
 				found = in
 			}
+		}
+		if found != nil && child.maker.isUnheard(p, found) {
+			break
 		}
 		if found != nil {
 			return child.parent, found

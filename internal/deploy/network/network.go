@@ -64,7 +64,8 @@ type Network struct {
 	owners  []*member
 	entries []*entry
 	// apart says that each run uses one of the entries.
-	apart bool
+	// separate, that the others still count for its outcome.
+	apart, separate bool
 	// memos holds what has been found out about calls and entries; see [memoised].
 	memos *sync.Map
 }

@@ -28,6 +28,8 @@ type port struct {
 	copies []*port
 	// optional says that its receiver may not get the message.
 	optional bool
+	// listens says that a receive on its partner link may follow it.
+	listens bool
 }
 
 // letsGo reports whether an inline call may return before its callee ends: when
@@ -57,8 +59,6 @@ type inbox struct {
 	starts, later bool
 	// outside says that the root instance gets it from the environment.
 	outside bool
-	// deaf says that the member takes no message at all on the partner link.
-	deaf bool
 }
 
 // spawns reports whether the port can start an instance. Unless its route is
@@ -115,9 +115,7 @@ func (n *Network) connect() {
 			return nil
 		})
 		m.findRoot()
-		for _, in := range m.inboxes {
-			in.deaf = !slices.ContainsFunc(m.inboxes, func(other *inbox) bool { return other.Link == in.Link && len(other.takes) > 0 })
-		}
+		m.findListeners(n)
 	}
 	for _, p := range n.ports {
 		n.draw(p)
@@ -150,22 +148,14 @@ func (n *Network) addSend(m *member, send Send, inboxAt func(Address) *inbox) {
 }
 
 func (n *Network) addPort(m *member, send Send, inboxAt func(Address) *inbox) *port {
-	p := &port{Send: send, index: int32(len(n.ports)), member: m, at: n.activity(m, m.info.Steps[send.Request].At), once: !send.Retried}
-	for a := p.at; a != nil; a = a.Parent {
-		p.once = p.once && a.Shape != system.Loop && a.Shape != system.Handler && !restarts(a)
-	}
+	p := &port{Send: send, index: int32(len(n.ports)), member: m, at: n.activity(m, m.info.Steps[send.Request].At)}
+	p.once = !send.Retried && !repeats(p.at)
 	for _, a := range send.To {
 		in := inboxAt(a)
 		p.targets, in.feeders = append(p.targets, in), append(in.feeders, p)
 	}
 	n.ports, m.ports, m.repeats = append(n.ports, p), append(m.ports, p), m.repeats || !p.once
 	return p
-}
-
-// restarts reports whether a may be a scope that a handler runs again. Such a
-// handler is not written, and stands at the very place of its scope.
-func restarts(a *system.Activity) bool {
-	return a.Shape == system.Scope && len(a.Children) > 1 && a.Children[0].Shape == system.Scope && a.Children[1].Line == a.Line
 }
 
 // markReceipts gives their effects to the steps at ports where messages arrive.

@@ -25,10 +25,12 @@ type rest struct {
 	opts    system.Query
 	// approximate allows every outcome.
 	approximate bool
+	// watched says that its entries may have watched steps, which a run must not show in the wrong place.
+	watched bool
 }
 
 func (n *Network) newRest(ctx context.Context, entries []*entry, opts system.Query) *rest {
-	r := &rest{n, ctx, entries, opts, opts.Precision == system.Approximate}
+	r := &rest{Network: n, ctx: ctx, entries: entries, opts: opts, approximate: opts.Precision == system.Approximate}
 	r.opts.Watch = nil
 	if r.approximate {
 		r.opts.Precision = system.Exact
@@ -169,7 +171,11 @@ func (r *rest) complete(run *system.Run, outcome system.Outcome, idle bool) erro
 	if cause.Loop >= 0 {
 		run.Loop = len(run.Steps) + cause.Loop
 	}
-	insert(run, cause)
+	if !r.watched || cause.Loop >= 0 {
+		insert(run, cause)
+	} else if outcome != run.Outcome {
+		run.Assumed = append(run.Assumed, "another entry point ends "+outcome.String())
+	}
 	run.Outcome = outcome
 	if slices.ContainsFunc(r.entries, func(e *entry) bool { return !e.isOptional() }) {
 		run.Assumed = append(run.Assumed, "the entry points that are not shown run too, and end no worse")

@@ -35,9 +35,10 @@ type contents struct {
 	cut bool
 	// begun says that some instance has moved.
 	begun bool
-	// choosing says that the entry has yet to be picked. over, that the rest has
-	// had its say, and worst is the outcome.
-	choosing, over bool
+	// entry is the index of the choice that has been made, or nobody.
+	entry int32
+	// over says that the rest has had its say, and worst is the outcome.
+	over bool
 }
 
 type instance struct{ slot, local int32 }
@@ -93,10 +94,9 @@ func (c *contents) copyFrom(from *contents) {
 func (c *composed) Start() system.State { return c.start() }
 
 func (c *composed) start() *state {
-	s := &state{composed: c, contents: contents{wasted: nobody, last: noInstance}}
+	s := &state{composed: c, contents: contents{wasted: nobody, entry: nobody, last: noInstance}}
 	s.messages = slices.Clone(c.opening)
-	s.choosing = c.choices != nil
-	if !s.choosing {
+	if !s.isChoosing() {
 		s.enter(func(*member) bool { return true })
 	}
 	s.loaded.copyFrom(&s.contents)
@@ -121,7 +121,16 @@ func (s *state) remove(slot int32) {
 }
 
 // isIdle reports whether the environment has started nothing.
-func (s *state) isIdle() bool { return !s.begun && (s.hasOptional || len(s.first) == 0) }
+func (s *state) isIdle() bool {
+	return !s.begun && !slices.ContainsFunc(s.first, func(id int32) bool {
+		m := s.slots[id].automaton.member
+		return !m.optional && (s.choices == nil || slices.Contains(s.choices[s.entry].roots, m))
+	})
+}
+
+func (s *state) isChoosing() bool { return s.choices != nil && s.entry == nobody }
+
+func (s *state) rest() *rest { return s.rests[max(s.entry, 0)] }
 
 func (s *state) automatonOf(i instance) *automaton { return s.slots[i.slot].automaton }
 
@@ -150,13 +159,13 @@ func (s *state) Pack(buf []byte) []byte {
 			buf = binary.AppendUvarint(buf, uint64(v+1))
 		}
 	}
-	flags := int32(s.worst) << 4
-	for bit, set := range [...]bool{s.cut, s.begun, s.choosing, s.over} {
+	flags := int32(s.worst) << 3
+	for bit, set := range [...]bool{s.cut, s.begun, s.over} {
 		if set {
 			flags |= 1 << bit
 		}
 	}
-	put(flags, s.wasted, s.last.slot, s.last.local, int32(len(s.instances)))
+	put(flags, s.entry, s.wasted, s.last.slot, s.last.local, int32(len(s.instances)))
 	for _, i := range s.instances {
 		put(i.slot, i.local)
 	}
@@ -175,8 +184,8 @@ func (s *state) Load(packed []byte) {
 		return int32(v) - 1
 	}
 	flags := get()
-	s.begun, s.choosing, s.over = flags&2 != 0, flags&4 != 0, flags&8 != 0
-	s.worst, s.cut, s.wasted, s.last = system.Outcome(flags>>4), flags&1 != 0, get(), instance{get(), get()}
+	s.begun, s.over, s.entry = flags&2 != 0, flags&4 != 0, get()
+	s.worst, s.cut, s.wasted, s.last = system.Outcome(flags>>3), flags&1 != 0, get(), instance{get(), get()}
 	s.instances, s.messages = s.instances[:0], s.messages[:0]
 	for range get() {
 		s.instances = append(s.instances, instance{get(), get()})

@@ -23,8 +23,8 @@ type composed struct {
 	hasOptional bool
 	// choices, unless nil, are the entries of which the first move picks one.
 	choices []*entry
-	// rest, unless nil, stands for the entries that have no slots.
-	rest *rest
+	// rests, unless nil, stand for the entries that are not run: one for each choice, or else just one.
+	rests []*rest
 	// shown, unless nil, marks the members that are asked for the aspect.
 	shown []bool
 	// answering is filled by [composed.canAnswer].
@@ -62,8 +62,15 @@ func (n *Network) System(ctx context.Context, opts system.Query) (system.System,
 		}
 	case n.apart && len(opts.Watch) > 0:
 		entries = concerned
-	case !n.apart && len(n.entries) > 1 && len(others) > 0 && opts.Reduce.Has(system.Slice) && opts.Given == "":
-		entries, c.rest = concerned, n.newRest(ctx, others, opts)
+	case n.apart || len(entries) == 1 || !opts.Reduce.Has(system.Slice) || opts.Given != "" || opts.Timed:
+	case n.separate && len(concerned) > 1:
+		entries, c.choices = concerned, concerned
+		for _, chosen := range concerned {
+			r := n.newRest(ctx, slices.DeleteFunc(slices.Clone(n.entries), func(e *entry) bool { return e == chosen }), opts)
+			r.watched, c.rests = true, append(c.rests, r)
+		}
+	case len(others) > 0:
+		entries, c.rests = concerned, []*rest{n.newRest(ctx, others, opts)}
 	}
 	if n.apart && len(entries) > 1 {
 		c.choices = entries
@@ -128,7 +135,7 @@ func (c *composed) build(ctx context.Context, first []*member) error {
 
 // OverApproximates implements [system.Lifter].
 func (c *composed) OverApproximates() bool {
-	return c.rest != nil && c.rest.approximate || slices.ContainsFunc(c.automata, func(x *automaton) bool { return x != nil && system.OverApproximates(x.sys) })
+	return c.rests != nil && c.rests[0].approximate || slices.ContainsFunc(c.automata, func(x *automaton) bool { return x != nil && system.OverApproximates(x.sys) })
 }
 
 // parts says how many searches the member needs for its own alerts and waits.
