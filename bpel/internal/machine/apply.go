@@ -142,6 +142,8 @@ func (s *State) run(u *unit, o option) {
 		}
 	case o == proceed:
 		s.spawn(u)
+	case s.v[u.live] > 0: // see startsAllAtOnce
+		s.goTo(u, draining)
 	default:
 		s.release(u)
 		s.finish(u)

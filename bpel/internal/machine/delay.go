@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"slices"
 	"time"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
@@ -21,7 +22,7 @@ func (s *State) Delay(m system.Move) system.Delay {
 		d.Call = s.Catalog.Info.Activities[u.node.ID]
 	case p == recovering:
 		d.Span = s.pause(u, o, way)
-	case p == running && u.kind == tree.ForEach && u.rounds == catalog.Unknown && s.v[u.live] > 0:
+	case p == running && u.kind == tree.ForEach && u.rounds == catalog.Unknown && s.v[u.live] > 0 && !s.startsAllAtOnce(u):
 		d.Span = system.AnyTime // there may be no further round
 	case p != acting:
 	case u.kind == tree.Receive, u.kind == tree.OnMessage:
@@ -30,6 +31,15 @@ func (s *State) Delay(m system.Move) system.Delay {
 		return s.timer(u, o)
 	}
 	return d
+}
+
+// startsAllAtOnce reports whether a forEach of unknown count has to say that it has no more
+// rounds before any time passes. Otherwise each round could start as another ends, and
+// parallel rounds would take as long as serial ones, which only isolated ones do.
+func (s *State) startsAllAtOnce(u *unit) bool {
+	n := s.Catalog.Original(u.node)
+	return s.Timed && u.rounds == catalog.Unknown && n.Each.Parallel && n.Each.Branches == nil &&
+		!slices.ContainsFunc(s.Catalog.Process.Nodes[n.ID:n.End], func(n *tree.Node) bool { return n.Isolated })
 }
 
 // timer is the delay of a wait or an alarm.

@@ -28,6 +28,9 @@ func (s *State) roundMoves(u *unit, buf moves) moves {
 			buf = append(buf, move(u, running, u.facts.Misuse, refuse, 0))
 		}
 	}
+	if s.startsAllAtOnce(u) && s.v[u.live] > 0 {
+		buf = append(buf, move(u, running, u.facts.Else, decline, 0))
+	}
 	switch {
 	case int(s.v[u.spawned]) == u.rounds:
 	case s.idle(u.children) != nil:

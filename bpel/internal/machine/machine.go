@@ -33,6 +33,8 @@ type Config struct {
 	Plan store.Plan
 	// Terse leaves out the response of a call that cannot fail and is not watched.
 	Terse bool
+	// Timed says that a clock will ask how long moves take.
+	Timed bool
 }
 
 // A Machine is a compiled tree. It and its states belong to one goroutine.
