@@ -65,7 +65,7 @@ type ruleCheck struct {
 }
 
 func newRuleCheck(ctx context.Context, model system.Model, rule *Rule, cfg Config) (*ruleCheck, error) {
-	t := &ruleCheck{question: ask(ctx, model, cfg), rule: rule, parts: map[*propols.Expr]*formula{}}
+	t := &ruleCheck{question: ask(ctx, separated(model, rule, cfg), cfg), rule: rule, parts: map[*propols.Expr]*formula{}}
 	t.result.Faults = rule.Mode(cfg.Faults)
 	t.opts.Given, t.opts.Faults = rule.Given, t.result.Faults.OrExpected()
 	if rule.Unless != nil {
