@@ -82,7 +82,7 @@ func (t *ruleCheck) withDeadline(d demand, excused map[Offender]bool) (demand, e
 }
 
 // measure has the clock measure the deadline of a pattern, cut down to a limit.
-func (t *ruleCheck) measure(p *propols.Pattern, excused map[Offender]bool, limit time.Duration) {
+func (t *ruleCheck) measure(p *propols.Pattern, excused map[Offender]bool, limit time.Duration) *timed.Deadline {
 	match := func(e propols.Event) (m Match) {
 		if e != nil {
 			m = t.rule.Resolve(e)
@@ -91,11 +91,13 @@ func (t *ruleCheck) measure(p *propols.Pattern, excused map[Offender]bool, limit
 	}
 	answers := match(p.Q[0])
 	t.whole = nil
-	t.clock.Measure(&timed.Deadline{
+	d := &timed.Deadline{
 		P: slices.DeleteFunc(slices.Clone(match(p.P[0]).Steps), func(s symbol) bool { return excused[OffenderOf(t.activityOf(s))] }),
 		Q: answers.Steps, Ends: answers.Ends, Open: match(p.Open).Steps, Close: match(p.Close).Steps,
 		Scope: p.Scope, Limit: limit, Allowed: p.Within.Value,
-	})
+	}
+	t.clock.Measure(d)
+	return d
 }
 
 // judgeDeadline is findOffenders, with the allowance if that is due, for a demand with a deadline.
@@ -169,9 +171,32 @@ func (t *ruleCheck) findLateRun(d demand, excused map[Offender]bool) (*Trace, er
 		case run == nil:
 			high = min(limit, t.clock.Longest())
 		case misses(run, allowed, len(d.escapes) == 0):
-			return t.plainer(d, run, allowed), nil
+			return t.plainer(d, run, func() (*Trace, error) {
+				g := t.against(d.whole())
+				g.opts.Faults = system.NoFaults
+				return t.findRun(g)
+			}), nil
 		default:
 			low = run.Overdue.Longest
+		}
+		if limit == 0 && high == system.Forever && !t.reference {
+			run, bound, err := t.findSlowest(d, excused, t.opts.Faults)
+			switch {
+			case err != nil:
+				return nil, err
+			case run != nil && misses(run, allowed, len(d.escapes) == 0):
+				return t.plainer(d, run, func() (*Trace, error) {
+					plain, _, err := t.findSlowest(d, excused, system.NoFaults)
+					return plain, err
+				}), nil
+			case bound <= allowed && t.allows():
+				return nil, nil
+			case bound <= allowed:
+				high = bound
+			}
+			if run != nil {
+				low = max(low, run.Overdue.Longest)
+			}
 		}
 		if high == system.Forever {
 			limit = low + min(low, allowed-low)
@@ -193,14 +218,12 @@ func misses(run *Trace, allowed time.Duration, repeatable bool) bool {
 }
 
 // plainer returns a run without injected faults in place of one with them, if that misses too.
-func (t *ruleCheck) plainer(d demand, run *Trace, allowed time.Duration) *Trace {
+func (t *ruleCheck) plainer(d demand, run *Trace, findPlain func() (*Trace, error)) *Trace {
 	if !t.needsFault(run) {
 		return run
 	}
-	g := t.against(d.whole())
-	g.opts.Faults = system.NoFaults
-	plain, _ := t.findRun(g) // the first run stands, whatever stops this search
-	if plain != nil && plain.Outcome != system.Endless && misses(plain, allowed, len(d.escapes) == 0) {
+	plain, _ := findPlain() // the first run stands, whatever stops this search
+	if plain != nil && plain.Outcome != system.Endless && misses(plain, d.leaf.pattern.Within.Value, len(d.escapes) == 0) {
 		return plain
 	}
 	return run

@@ -17,6 +17,9 @@ type Deadline struct {
 	Scope patterns.Scope
 	// Limit is what is measured against. It may be less than the rule has Allowed.
 	Limit, Allowed time.Duration
+	// Unmeasured gives the wait no clock, so that states differ only as the model's own
+	// clocks do. The step Late can then happen at any point of a wait if Limit is 0, and else never.
+	Unmeasured bool
 }
 
 func (d *Deadline) steps() []system.StepID {
@@ -34,6 +37,7 @@ const (
 	outside stage = iota // no segment is open
 	idle
 	pending
+	unmeasured // pending, without a clock
 	over // nothing more is measured
 )
 
@@ -53,6 +57,9 @@ func (d *Deadline) next(now stage, s system.StepID) (_ stage, begins bool) {
 	if now == over {
 		return over, false
 	}
+	if now == unmeasured {
+		now = pending
+	}
 	if now != outside && has(d.Close, s) {
 		now = outside
 	}
@@ -67,6 +74,9 @@ func (d *Deadline) next(now stage, s system.StepID) (_ stage, begins bool) {
 		return idle, false
 	}
 }
+
+// Ended reports whether a step ends the wait that is going on.
+func (d *Deadline) Ended(s system.StepID) bool { return has(d.Q, s) || has(d.Close, s) }
 
 func has(sorted []system.StepID, s system.StepID) bool {
 	_, ok := slices.BinarySearch(sorted, s)

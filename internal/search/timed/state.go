@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
+	"time"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -132,7 +133,7 @@ func (s *state) Moves(buf []system.Move) []system.Move {
 			buf = append(buf, m)
 		}
 	}
-	if s.stage == pending && s.zone.at(s.waited(), 0) > s.limit() {
+	if s.stage == pending && s.zone.at(s.waited(), 0) > s.limit() || s.stage == unmeasured && s.deadline.Limit == 0 && len(s.moves) > 0 {
 		buf = append(buf, system.Move{Step: s.model.Late()})
 	}
 	return buf
@@ -141,7 +142,9 @@ func (s *state) Moves(buf []system.Move) []system.Move {
 // Apply takes a move at any moment that is left for it.
 func (s *state) Apply(m system.Move) {
 	if m.Step == s.model.Late() {
-		s.zone.constrain(0, s.waited(), -s.limit()-1)
+		if s.stage == pending {
+			s.zone.constrain(0, s.waited(), -s.limit()-1)
+		}
 		s.enter(over, false, -1)
 		return
 	}
@@ -160,6 +163,9 @@ func (s *state) Apply(m system.Move) {
 func (s *state) enter(next stage, begins bool, taken int) {
 	s.clocks, s.spare = s.spare, s.clocks
 	old := &s.spare
+	if next == pending && s.deadline.Unmeasured {
+		next, begins = unmeasured, false
+	}
 	s.stage = next
 	s.listTimers(old, taken)
 	s.sources = append(s.sources[:0], 0)
@@ -176,15 +182,35 @@ func (s *state) enter(next stage, begins bool, taken int) {
 		s.sources = append(s.sources, old.waited())
 	}
 	s.zone.rename(&old.zone, s.sources)
-	if s.urgent {
-		return
+	if !s.urgent {
+		s.zone.elapse()
 	}
-	s.zone.elapse()
 	for _, t := range s.timers {
 		if t.index != 0 {
 			s.zone.constrain(t.index, 0, t.most)
 		}
 	}
+	if next == pending {
+		// Only how long the wait can be matters. A path that skips Late is still one of the model's.
+		s.zone.forgetLeast(s.waited())
+	}
+}
+
+// Stay returns the most time that can pass in a state of a Model's System.
+func Stay(cursor system.State) time.Duration {
+	s, most := cursor.(*state), unbounded //nolint:forcetypeassert // the caller's promise
+	s.moves = s.State.Moves(s.moves[:0])
+	for _, m := range s.moves {
+		if d := s.delay(m); !needsTimer(d) && d.Max == 0 {
+			return 0
+		}
+	}
+	for _, t := range s.timers {
+		if t.most != unbounded {
+			most = min(most, t.most+s.zone.at(0, t.index))
+		}
+	}
+	return most.duration()
 }
 
 // listTimers gives each timer the index that it had in the old zone, or 0 if it starts.

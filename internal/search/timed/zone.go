@@ -68,6 +68,15 @@ func (z *zone) elapse() {
 	}
 }
 
+// forgetLeast adds the values in which a clock is less.
+func (z *zone) forgetLeast(clock int) {
+	for i := range z.size {
+		if i != clock {
+			z.bounds[i*z.size+clock] = z.at(i, 0)
+		}
+	}
+}
+
 // rename makes z a zone whose clock i is the clock sources[i] of old. A source of 0 starts a clock.
 func (z *zone) rename(old *zone, sources []int) {
 	z.size, z.bounds = len(sources), z.bounds[:0]
