@@ -15,7 +15,12 @@ var canFinish = &Check{
 	Aspect:   system.Ends,
 	Run: func(p *engine.Pass) error {
 		return inspect(p, engine.Inspection{
-			Stuck: func([]system.Wait) []engine.Finding { return []engine.Finding{{Message: stuck}} },
+			Stuck: func(waits []system.Wait) []engine.Finding {
+				if len(waits) == 0 {
+					return []engine.Finding{{Message: stuck}}
+				}
+				return []engine.Finding{{Other: waits[0].At, Message: "A run gets stuck. " + waiting(p.Info, waits[0])}}
+			},
 			Trap: func(t engine.Trap) []engine.Finding {
 				f := engine.Finding{At: loopOf(p.Info, t), Message: "A run enters a loop that it can never leave."}
 				if f.At != nil && f.At.Shape == system.Loop {

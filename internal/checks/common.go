@@ -61,3 +61,13 @@ func linting(flaw system.Flaw, c Check) *Check {
 	}
 	return &c
 }
+
+// harmless returns the activities at which the model takes a flaw lightly.
+func harmless(p *engine.Pass, flaw system.Flaw) map[*system.Activity]bool {
+	at := map[*system.Activity]bool{}
+	p.Suspects(flaw, func(s system.Suspect) bool {
+		at[s.At] = s.Harmless
+		return true
+	})
+	return at
+}

@@ -32,7 +32,7 @@ var deadActivity = &Check{
 		off := switchedOff(p, dead)
 		for _, a := range p.Info.Activities {
 			if dead(a) && !off[a] {
-				p.Report(engine.Finding{At: a, Message: fmt.Sprintf("No run reaches %s.", describe(a))})
+				p.Report(engine.Finding{At: a, Note: isPlaceholder(a), Message: fmt.Sprintf("No run reaches %s.", describe(a))})
 			}
 		}
 		return err
@@ -60,4 +60,9 @@ func switchedOff(p *engine.Pass, dead func(*system.Activity) bool) map[*system.A
 		return true
 	})
 	return off
+}
+
+// isPlaceholder reports whether a is an empty that only fills an else or a handler.
+func isPlaceholder(a *system.Activity) bool {
+	return a.Tag == "empty" && (a.Parent.Shape == system.Handler || a.Parent.Shape == system.Arm && a.Parent.Label == "else")
 }

@@ -27,6 +27,7 @@ var missingReply = &Check{
 		// The places at which runs end or turn away from the reply are to blame. In a
 		// model too large to find them, the request itself is.
 		survey, err := p.Survey(pointing)
+		prompt := harmless(p, system.PromptReply)
 		for _, request := range requests {
 			request.Other, request.Part = request.At, request.At.Key
 			var found []engine.Finding
@@ -36,7 +37,10 @@ var missingReply = &Check{
 			if len(found) == 0 {
 				found = []engine.Finding{request}
 			}
-			p.Report(found...)
+			for _, f := range found {
+				f.Note = f.Mild && prompt[request.At]
+				p.Report(f)
+			}
 		}
 		return err
 	},

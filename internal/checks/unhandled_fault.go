@@ -58,7 +58,7 @@ func escapingFaults(p *engine.Pass) (found []engine.Finding, err error) {
 	return found, nil
 }
 
-// blamingLastFault puts a finding down to the last fault of its run, if it has one.
+// blamingLastFault names the last fault of a finding's run, if it has one.
 func blamingLastFault(info *system.Info, f engine.Finding) engine.Finding {
 	if f.Trace == nil {
 		return f
@@ -66,7 +66,9 @@ func blamingLastFault(info *system.Info, f engine.Finding) engine.Finding {
 	for i, id := range slices.Backward(f.Trace.Steps) {
 		if step := &info.Steps[id]; step.Fault != "" && step.Kind == system.Fault {
 			f.At, f.Trace.Offence = step.At, i
-			return escaping(info, f, step)
+			f = escaping(info, f, step)
+			f.At, f.Other = nil, step.At
+			return f
 		}
 	}
 	return f
@@ -88,6 +90,7 @@ func escaping(info *system.Info, f engine.Finding, step *system.Step) engine.Fin
 	case step.Injected && inFaultHandler(f.At):
 		f.Note, f.Message = true, fmt.Sprintf("Nothing catches %s from %s, so it ends the process in the middle of a fault handler.", fault, describe(f.At))
 	default:
+		f.Note = step.Shows == system.UnaskedReplies || step.Shows == system.CompetingReceives // those are errors of their own
 		f.Message = fmt.Sprintf("Nothing catches %s from %s, so it ends the process.", fault, describe(f.At))
 	}
 	return f

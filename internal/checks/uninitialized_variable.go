@@ -12,6 +12,15 @@ var uninitializedVariable = &Check{
 	Severity: propols.Warning,
 	Aspect:   system.UnsetReads,
 	Run: func(p *engine.Pass) error {
-		return inspect(p, engine.Inspection{Alert: asWorded, Pointing: engine.Pointing{AtOnce: true}})
+		found, err := p.Inspect(engine.Inspection{Alert: asWorded, Pointing: engine.Pointing{AtOnce: true}})
+		if len(found) == 0 {
+			return err
+		}
+		blank := harmless(p, system.BlankMessage)
+		for _, f := range found {
+			f.Note = blank[f.At]
+			p.Report(f)
+		}
+		return err
 	},
 }

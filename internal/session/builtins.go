@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/checks"
 	"github.com/bpelcheck/bpelcheck/internal/result"
@@ -40,8 +41,23 @@ func (c *session) searchBuiltin(ctx context.Context, s *rules.Subject, check *ch
 		c.recordGaps(s, r, answer.Findings)
 	default:
 		c.gate.Record(s, r, answer, s.Describe)
+		placeAtCulprits(s, r)
 	}
 	return err
+}
+
+// placeAtCulprits shows a finding about the whole process at the activity that its run
+// happens to fail at. Baselines know it by the process, so that any such run will do.
+func placeAtCulprits(s *rules.Subject, r *result.Result) {
+	for _, f := range r.Findings {
+		if f.Activity != nil || f.Other == nil {
+			continue
+		}
+		if i := slices.Index(r.Locations, f.Location); i >= 0 {
+			r.Locations[i] = s.Locate(f.Other)
+		}
+		f.Activity, f.Other, f.Location = f.Other, nil, s.Locate(f.Other)
+	}
 }
 
 // recordGaps records findings that are placed by a gap of the model, and not by an activity.

@@ -1,6 +1,7 @@
 package system
 
-// A Flaw is a kind of mistake that shows in how a model is written.
+// A Flaw is a kind of mistake that shows in how a model is written. The last three
+// only look like one, and make notes of what other checks find.
 type Flaw uint8
 
 // The flaws.
@@ -12,6 +13,8 @@ const (
 	SharedVariable       // parallel branches use one variable
 	ConstantTest         // a condition has one value whatever the data
 	SwitchedOffPart      // a condition such as 1=2 keeps runs out of some activities
+	BlankMessage         // a message is sent that nothing ever writes
+	PromptReply          // a request is answered before anything else can run
 )
 
 // A Suspect is a place that looks flawed, with the run that would prove it.

@@ -60,6 +60,11 @@ func (t *Tracker) usesAt(n *tree.Node) (uses []Use) {
 	for i := range n.Copies {
 		uses = append(uses, t.usesOf(write{node: n, copy: &n.Copies[i]})...)
 	}
+	for _, update := range slices.Clone(uses) { // an assign is atomic, so it can fill in what it has appended
+		for i := range uses {
+			uses[i].Updates = uses[i].Updates || update.Updates && update.Writes && update.Overlaps(uses[i])
+		}
+	}
 	return uses
 }
 
@@ -117,4 +122,10 @@ func (t *Tracker) readsIn(n *tree.Node, source *tree.Expr) (uses []Use) {
 	}
 	visit(parsed)
 	return uses
+}
+
+// Written returns a test for whether some activity names a variable as its target.
+func Written(p *tree.Process) func(*tree.Variable) bool {
+	writes := findWrites(p)
+	return func(v *tree.Variable) bool { return len(writes[v]) > 0 }
 }

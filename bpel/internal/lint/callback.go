@@ -37,6 +37,7 @@ func (l linter) callback(request *tree.Node) {
 			At: l.activity(at), Other: l.activity(request), Part: l.activity(request).Key,
 			Message: fmt.Sprintf("The caller of %s is never called back: %s.", l.activity(request).Port, how),
 			Through: inOrder(l.acts(request)), Without: l.acts(calls...), Ends: ends,
+			Harmless: len(calls) == 0, // its role is then left over from a template
 		}
 		if last != nil {
 			s.Through = append(s.Through, last)

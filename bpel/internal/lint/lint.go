@@ -12,7 +12,8 @@ import (
 
 // Flaws are those that it looks for.
 var Flaws = []system.Flaw{
-	system.NoCallback, system.IgnoredFault, system.BadCorrelation, system.SharedVariable, system.ConstantTest, system.SwitchedOffPart,
+	system.NoCallback, system.IgnoredFault, system.BadCorrelation, system.SharedVariable, system.ConstantTest,
+	system.SwitchedOffPart, system.BlankMessage, system.PromptReply,
 }
 
 type linter struct {
@@ -39,6 +40,10 @@ func Suspects(c *catalog.Catalog, truth func(*tree.Expr) tree.Truth, flaw system
 		l.constants()
 	case system.SwitchedOffPart:
 		l.switches()
+	case system.BlankMessage:
+		l.blankMessages()
+	case system.PromptReply:
+		l.promptReplies()
 	}
 }
 
