@@ -73,13 +73,16 @@ func For(info *system.Info, flaws ...system.Flaw) []*Check {
 	})
 }
 
+// FitsModel names the check that is asked of event logs, and so is not among [All].
+const FitsModel = "fits-model"
+
 // Names lists the names of all checks.
 func Names() []string {
 	names := make([]string, len(All))
 	for i, c := range All {
 		names[i] = c.Name
 	}
-	return names
+	return append(names, FitsModel)
 }
 
 // Rule returns the name under which results and waivers know the check.

@@ -39,7 +39,7 @@ func TestTheManualListsEveryCheckWithItsSeverity(t *testing.T) {
 func TestTheSchemaAcceptsEveryCheck(t *testing.T) {
 	names := regexp.MustCompile(`\(builtin/\)\?\(([a-z|-]+)\)`).FindStringSubmatch(read(t, "../../schema/rules.schema.json"))
 	require.NotNil(t, names)
-	assert.ElementsMatch(t, append(checks.Names(), "fits-model"), strings.Split(names[1], "|"))
+	assert.ElementsMatch(t, checks.Names(), strings.Split(names[1], "|"))
 }
 
 func TestACheckNeedsNothingButItsValue(t *testing.T) {

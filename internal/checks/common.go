@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"strings"
+
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -70,4 +72,12 @@ func harmless(p *engine.Pass, flaw system.Flaw) map[*system.Activity]bool {
 		return true
 	})
 	return at
+}
+
+// faultHandlerOf returns the innermost catch or catchAll around a, or nil.
+func faultHandlerOf(a *system.Activity) *system.Activity {
+	for a != nil && (a.Shape != system.Handler || !strings.HasPrefix(a.Tag, "catch")) {
+		a = a.Parent
+	}
+	return a
 }

@@ -32,7 +32,7 @@ var deadActivity = &Check{
 		off := switchedOff(p, dead)
 		for _, a := range p.Info.Activities {
 			if dead(a) && !off[a] {
-				p.Report(engine.Finding{At: a, Note: isPlaceholder(a), Message: fmt.Sprintf("No run reaches %s.", describe(a))})
+				p.Report(engine.Finding{At: a, Note: isPlaceholder(a) || isPrecaution(a, dead), Message: fmt.Sprintf("No run reaches %s.", describe(a))})
 			}
 		}
 		return err
@@ -65,4 +65,13 @@ func switchedOff(p *engine.Pass, dead func(*system.Activity) bool) map[*system.A
 // isPlaceholder reports whether a is an empty that only fills an else or a handler.
 func isPlaceholder(a *system.Activity) bool {
 	return a.Tag == "empty" && (a.Parent.Shape == system.Handler || a.Parent.Shape == system.Arm && a.Parent.Label == "else")
+}
+
+// isPrecaution reports whether a lies in a fault handler that does run, and so is
+// prepared for more failures than the process can have.
+func isPrecaution(a *system.Activity, dead func(*system.Activity) bool) bool {
+	var runs func(*system.Activity) bool
+	runs = func(a *system.Activity) bool { return a.Work && !dead(a) || slices.ContainsFunc(a.Children, runs) }
+	handler := faultHandlerOf(a)
+	return handler != nil && runs(handler)
 }

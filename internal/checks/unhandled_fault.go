@@ -3,7 +3,6 @@ package checks
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -87,7 +86,7 @@ func escaping(info *system.Info, f engine.Finding, step *system.Step) engine.Fin
 	switch {
 	case isDeliberate(info, step):
 		f.Note, f.Message = true, fmt.Sprintf("%s ends the process with %s, on purpose.", capital(describe(f.At)), fault)
-	case step.Injected && inFaultHandler(f.At):
+	case step.Injected && faultHandlerOf(f.At) != nil:
 		f.Note, f.Message = true, fmt.Sprintf("Nothing catches %s from %s, so it ends the process in the middle of a fault handler.", fault, describe(f.At))
 	default:
 		f.Note = step.Shows == system.UnaskedReplies || step.Shows == system.CompetingReceives // those are errors of their own
@@ -104,8 +103,4 @@ func isDeliberate(info *system.Info, step *system.Step) bool {
 	return step.Effect && !step.Injected && slices.ContainsFunc(info.Activities, func(a *system.Activity) bool {
 		return a.Work && a.Line == step.At.Line && a.File == step.At.File && isThrow(a) && isThrow(step.At)
 	})
-}
-
-func inFaultHandler(a *system.Activity) bool {
-	return a != nil && (a.Shape == system.Handler && strings.HasPrefix(a.Tag, "catch") || inFaultHandler(a.Parent))
 }

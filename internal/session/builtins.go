@@ -40,6 +40,11 @@ func (c *session) searchBuiltin(ctx context.Context, s *rules.Subject, check *ch
 	case len(answer.Findings) > 0 && answer.Findings[0].Gap != nil:
 		c.recordGaps(s, r, answer.Findings)
 	default:
+		if result.Rank(r.Severity) > result.Rank(check.Severity) { // whoever raises a check means all of it
+			for i := range answer.Findings {
+				answer.Findings[i].Note = false
+			}
+		}
 		c.gate.Record(s, r, answer, s.Describe)
 		placeAtCulprits(s, r)
 	}

@@ -44,11 +44,19 @@ func (l linter) constants() {
 				why = "as is any text that is not empty"
 			}
 			l.confirm(system.Suspect{
-				At: l.activity(n), Part: oneLine(cond),
+				At: l.tester(n), Part: oneLine(cond),
 				Message: fmt.Sprintf("A condition is always %t, %s: %s", value == tree.True, why, oneLine(cond)),
 			})
 		}
 	}
+}
+
+// tester returns the activity that a condition of n is written in: for a first arm, its if.
+func (l linter) tester(n *tree.Node) *system.Activity {
+	if n.Tag == "then" {
+		n = n.Parent
+	}
+	return l.activity(n)
 }
 
 func oneLine(cond *tree.Expr) string { return strings.Join(strings.Fields(cond.Text), " ") }
@@ -61,7 +69,7 @@ func (l linter) isSwitch(cond *tree.Expr, to tree.Truth) bool {
 // switches offers what each switch keeps runs out of, the outermost first.
 func (l linter) switches() {
 	offer := func(at *tree.Node, cond *tree.Expr, off ...*tree.Node) {
-		s := system.Suspect{At: l.activity(at), Harmless: true, Message: fmt.Sprintf("The condition %s switches off", oneLine(cond))}
+		s := system.Suspect{At: l.tester(at), Harmless: true, Message: fmt.Sprintf("The condition %s switches off", oneLine(cond))}
 		for _, n := range l.downstream(off) {
 			s.Covers = append(s.Covers, l.Info.Activities[n.ID:n.End]...)
 		}

@@ -11,14 +11,10 @@ import (
 
 // Two things that the standard takes amiss are usual in Oracle's processes.
 
-func (l linter) isOracle() bool {
-	return slices.ContainsFunc(l.Process.EngineFaults, func(f tree.QName) bool { return f.Local == "remoteFault" })
-}
-
 // blankMessages offers the invokes whose message nothing ever writes. It is meant
 // to be blank: the call itself is the news.
 func (l linter) blankMessages() {
-	if !l.isOracle() {
+	if !l.Process.Lenient {
 		return
 	}
 	isWritten := data.Written(l.Process)
@@ -32,7 +28,7 @@ func (l linter) blankMessages() {
 // promptReplies offers the event handlers that reply before they wait for anything.
 // The branches of an instance share one thread, and give it up only to wait.
 func (l linter) promptReplies() {
-	if !l.isOracle() {
+	if !l.Process.Lenient {
 		return
 	}
 	for _, h := range l.nodes {

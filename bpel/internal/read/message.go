@@ -37,9 +37,7 @@ func (r *reader) message(e *source.Element, mine bool) *tree.Message {
 	r.correlate(m, e)
 	if op := cmp.Or(r.library.Operation(port, operation), r.library.Operation(m.PortType, operation)); op != nil {
 		r.describe(m, op)
-	} else if e.AttrNS(bpelx, "method") != "" {
-		r.gap(e, "partner link "+partner, "%s is a REST service, so the faults that it declares are not known", partner)
-	} else if partner != opaque && operation != opaque {
+	} else if partner != opaque && operation != opaque && e.AttrNS(bpelx, "method") == "" { // a REST service has no WSDL
 		r.undeclared(e, m)
 	}
 	return m

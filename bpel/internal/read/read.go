@@ -130,6 +130,7 @@ func newReader(root *source.Element, opts Options) *reader {
 		process: &tree.Process{
 			Name: attr(root, "name"), Namespace: attr(root, "targetNamespace"), File: path,
 			Legacy: root.Space == bpel11 || root.Space == bpel10, EngineFaults: oracleEngineFaults,
+			Lenient: root.Namespaces.Lookup("bpelx") == bpelx,
 		},
 		root: root, library: wsdl.NewLibrary(path, finder, opts.Cache), deployment: deployment{finder: finder},
 		preset: isFragment(root) || isTIBCO(root),

@@ -18,6 +18,9 @@ type Process struct {
 	// EngineFaults can be raised by any invoke that a catch of them covers,
 	// even if they have another known source.
 	EngineFaults []QName
+	// Lenient says that its engine runs all branches on one thread, and that designers
+	// send messages there which they never write. That changes no run, only severities.
+	Lenient bool
 	// Unstartable marks an executable process that waits for a message, though
 	// none creates an instance. Its runs are those that it would have.
 	Unstartable bool
