@@ -15,6 +15,8 @@ type File struct {
 	Description string
 	// Extends lists the rule packs that it takes in, by name or by path. This package reads none of them.
 	Extends []Text
+	// Without names the rules of those packs that it leaves out.
+	Without []Text
 	// Platform says whose semantics of BPMN applies: one of [Platforms], or "".
 	Platform string
 	// Settings are the defaults of the rules.

@@ -40,6 +40,14 @@ func Parse(path string, data []byte, checks ...string) (*File, error) {
 	return parseYAML(path, data, checks...)
 }
 
+// ParsePack is [Parse] for a file that another extends. In YAML it needs no rules.
+func ParsePack(path string, data []byte, checks ...string) (*File, error) {
+	if isRDF(path, data) {
+		return parseOWL(path, data, checks...)
+	}
+	return readYAML(path, data, true, checks)
+}
+
 // isRDF goes by the content, and for want of that by the name. No rules file in
 // YAML starts with a tag.
 func isRDF(path string, data []byte) bool {

@@ -42,6 +42,7 @@ type reader struct {
 	reported map[string]bool // a YAML alias repeats the mistakes of its anchor
 	patterns int
 	checks   []string // the names of the built-in checks, or nil if any name will do
+	isPack   bool
 	// aliasNames are the keys under "events".
 	aliasNames map[string]bool
 }

@@ -27,7 +27,7 @@ var (
 	operandProperties = []string{"firstOperand", "secondOperand", "operand"}
 	settingProperties = texts(settingKeys, camel)
 	ruleProperties    = slices.Concat([]string{"name", "description", "severity", "given", "holds", "fails", "forEach"}, settingProperties)
-	listProperties    = slices.Concat([]string{"version", "name", "description", "ontology", "mayBeAbsent", "alias", "builtin", "waiver", "wire", "exclude", "map", "baseline", "failOn", "extends", "platform"}, boundKeys, settingProperties)
+	listProperties    = slices.Concat([]string{"version", "name", "description", "ontology", "mayBeAbsent", "alias", "builtin", "waiver", "wire", "exclude", "map", "baseline", "failOn", "extends", "without", "platform"}, boundKeys, settingProperties)
 )
 
 // camel turns a key of YAML into a property: "applies-to" into "appliesTo".

@@ -121,7 +121,7 @@ func (r *owlReader) header(lists []*rdf.Resource) *node {
 		return mapNode()
 	}
 	list := lists[0]
-	root := r.withSettings(list, "version", "name", "description", "ontology", "may-be-absent", "exclude", "baseline", "fail-on", "extends", "platform")
+	root := r.withSettings(list, "version", "name", "description", "ontology", "may-be-absent", "exclude", "baseline", "fail-on", "extends", "without", "platform")
 	put(root, "bounds", record(list, boundKeys...))
 	put(root, "waivers", r.records(list, "waiver", waiverKeys...))
 	put(root, "wiring", r.records(list, "wire", wireKeys...))

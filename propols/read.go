@@ -19,13 +19,17 @@ const maxBound = 1_000
 var (
 	// A file without rules is of use only if it has one of the configKeys.
 	configKeys = []string{"faults", "builtins", "waivers", "wiring", "bounds", "exclude", "map", "baseline", "fail-on", "extends", "platform"}
-	fileKeys   = slices.Concat([]string{"version", "name", "description", "rules", "events", "may-be-absent", "ontology"}, settingKeys, configKeys[1:])
+	fileKeys   = slices.Concat([]string{"version", "name", "description", "rules", "events", "may-be-absent", "ontology", "without"}, settingKeys, configKeys[1:])
 	waiverKeys = []string{"rule", "file", "activity", "reason", "expires"}
 	wireKeys   = []string{"from", "to"}
 	boundKeys  = []string{"instances", "compensations", "buffer"}
 )
 
 func parseYAML(path string, data []byte, checks ...string) (*File, error) {
+	return readYAML(path, data, false, checks)
+}
+
+func readYAML(path string, data []byte, isPack bool, checks []string) (*File, error) {
 	if len(data) > MaxSize {
 		return nil, source.List{source.Errorf(path, 0, source.CodeLimit, "the file is larger than the limit of %d MB", MaxSize>>20)}
 	}
@@ -34,7 +38,7 @@ func parseYAML(path string, data []byte, checks ...string) (*File, error) {
 		return nil, source.Diagnostics(path, err)
 	}
 	r := newReader(text)
-	r.checks = checks
+	r.checks, r.isPack = checks, isPack
 	root, mistakes := yamltree.Parse(text.Text)
 	for _, m := range mistakes {
 		r.fail(Pos(m.Pos), m.Code, "%s", m.Message)
@@ -77,6 +81,11 @@ func (r *reader) rulesFile(root *node, readRule func(*node) *Rule) (*File, error
 			f.Extends = append(f.Extends, r.text(item, "the name or path of a rule pack"))
 		}
 	}
+	if n := fields["without"].Value; !isEmpty(n) {
+		for _, item := range r.oneOrMore(n, "rule") {
+			f.Without = append(f.Without, r.text(item, "the name of a rule"))
+		}
+	}
 	if n := fields["exclude"].Value; !isEmpty(n) {
 		for _, item := range r.oneOrMore(n, "glob") {
 			f.Exclude = append(f.Exclude, r.glob(item))
@@ -99,7 +108,7 @@ func (r *reader) rulesFile(root *node, readRule func(*node) *Rule) (*File, error
 		}
 		lines[rule.Name], f.Rules = rule.Pos.Line, append(f.Rules, rule)
 	}
-	if len(f.Rules) == 0 && !configures(root) && len(r.mistakes) == 0 {
+	if len(f.Rules) == 0 && !(r.isPack && len(fields) > 0) && !configures(root) && len(r.mistakes) == 0 {
 		r.fail(posOf(root), codeNoRules, `the file has no rules; list them under "rules:", as in "- Pay Precedes Ship"`)
 	}
 	if err := r.err(); err != nil {

@@ -85,6 +85,7 @@ func (w *owlWriter) header(f *File) {
 	w.literals("bc:name", f.Name)
 	w.literals("bc:description", f.Description)
 	w.literals("bc:extends", values(f.Extends)...)
+	w.literals("bc:without", values(f.Without)...)
 	w.literals("bc:platform", f.Platform)
 	w.settings(&f.Settings)
 	w.literals("bc:ontology", f.Ontology.Value)

@@ -17,6 +17,7 @@ func (f *File) YAML() []byte {
 	put(m, "name", textNode(f.Name))
 	put(m, "description", textNode(f.Description))
 	put(m, "extends", flowNode(values(f.Extends)))
+	put(m, "without", flowNode(values(f.Without)))
 	put(m, "platform", textNode(f.Platform))
 	f.putInto(m)
 	put(m, "ontology", textNode(f.Ontology.Value))

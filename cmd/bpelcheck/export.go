@@ -42,12 +42,16 @@ func newExportCommand() *cobra.Command {
 		}
 		ctx, cancel := searchContext(cmd, opts)
 		defer cancel()
-		result, err := exporters[target](ctx, export.Of(s))
+		job := export.Of(s)
+		result, err := exporters[target](ctx, job)
 		if err != nil {
 			return fmt.Errorf("%s: %w", s.File, err)
 		}
 		if result.Bounded {
 			fmt.Fprintln(cmd.ErrOrStderr(), boundedWarning)
+		}
+		for _, why := range job.LeftOut {
+			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", why)
 		}
 		for _, name := range result.Omitted {
 			fmt.Fprintf(cmd.ErrOrStderr(), "warning: the rule %q is left out, because %s cannot hold it\n", name, target)

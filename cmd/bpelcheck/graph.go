@@ -83,7 +83,7 @@ func (g *graphCommand) automata(cmd *cobra.Command, paths []string, w io.Writer)
 		return err
 	}
 	var rule *engine.Rule
-	config := s.Config
+	model, config := s.Model, s.Config
 	if needsRule || len(s.Rules) == 1 && s.Rules[0].Pattern != nil {
 		var rules []*rules.Rule
 		for _, b := range s.Rules {
@@ -92,11 +92,19 @@ func (g *graphCommand) automata(cmd *cobra.Command, paths []string, w io.Writer)
 		if err := onePatternRule(rules); err != nil {
 			return err
 		}
-		rule, config = s.Rules[0].Pattern, s.Rules[0].Config
+		switch all := s.Rules[0].Instances(); {
+		case len(all) == 1 && !all[0].Rule.HasDeadline():
+			model, rule, config = all[0].Model, all[0].Pattern, all[0].Config
+		case !needsRule:
+		case len(all) == 1:
+			return errors.New("these automata have no clock, so they cannot show Within; --stage trace draws its run")
+		default:
+			return fmt.Errorf("for-each has %d bindings in this process, each with an automaton of its own; write the rule for one of them", len(all))
+		}
 	}
 	ctx, cancel := searchContext(cmd, g.opts)
 	defer cancel()
-	stages, err := engine.Stages(ctx, s.Model, rule, config)
+	stages, err := engine.Stages(ctx, model, rule, config)
 	if err != nil {
 		return err
 	}

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules/assume"
 	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
-	"github.com/bpelcheck/bpelcheck/patterns"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
@@ -24,7 +24,16 @@ type Binding struct {
 	Query   *ctl.Query
 	Config  engine.Config
 
-	info *system.Info
+	// Model is the subject's, without what never-fails and assume rule out.
+	Model system.Model
+	// Instance spells the values of the variables, in one of [Binding.Instances].
+	Instance string
+
+	info      *system.Info
+	instances []*Binding
+	// assumes are the sentences for what the rules file takes for granted.
+	assumes     []string
+	separations map[*propols.Pattern]*separation
 }
 
 func (s *Subject) binding(r *Rule, config engine.Config) (*Binding, error) {
@@ -32,25 +41,29 @@ func (s *Subject) binding(r *Rule, config engine.Config) (*Binding, error) {
 		return nil, r.file.Errorf(r.Given.Pos, "given",
 			"in %s: the data of diagrams and nets is not followed, so given: cannot be judged; leave them out with applies-to:", s.File)
 	}
-	for p := range r.Expr.Patterns() {
-		if p.Kind == patterns.SeparateFrom && s.Model.Info().Language != system.Log {
-			return nil, r.file.Errorf(r.Pos, "rule", "in %s: %q cannot be judged on a model", s.File, p)
+	config.Data = config.Data || r.Given.Value != ""
+	all, ok := assignments(r.ForEach, s.resolver(r.file).values)
+	if !ok {
+		return nil, r.file.Errorf(r.Pos, source.CodeLimit, "in %s: for-each has more bindings than the limit of %d", s.File, maxInstances)
+	}
+	first, err := s.instantiate(r, nil, config)
+	if err != nil {
+		return nil, err
+	}
+	b := *first
+	b.Rule = r
+	if len(r.ForEach) == 0 {
+		return &b, nil
+	}
+	b.instances = nil
+	for _, a := range all {
+		instance, err := s.instantiate(r, a, config)
+		if err != nil {
+			return nil, err
 		}
+		b.instances = append(b.instances, instance)
 	}
-	b := &Binding{Rule: r, Config: config, info: s.Model.Info()}
-	b.Config.Data = b.Config.Data || r.Given.Value != ""
-	resolver := s.resolver(r.file)
-	if r.Formula != nil {
-		var err error
-		b.Query, err = ctl.Bind(r.Formula, formulaResolver{r, resolver})
-		return b, err
-	}
-	b.Pattern = &engine.Rule{Expr: r.Expr, Resolve: resolver.resolve, Expand: r.file.expand, Unless: r.settings.Unless, Given: r.Given.Value}
-	b.Pattern.Durations = durations(b.info, r.settings.Durations, resolver.resolve)
-	for _, name := range r.settings.Outcomes {
-		b.Pattern.Outcomes = append(b.Pattern.Outcomes, system.Outcome(slices.Index(system.OutcomeNames[:], name)))
-	}
-	return b, nil
+	return &b, nil
 }
 
 // Conditions spells the conditions under which a rule is judged. With others it is another rule.
@@ -58,8 +71,8 @@ func (b *Binding) Conditions() (text string) {
 	if given := b.Rule.Given.Value; given != "" {
 		text += ", given " + strings.Join(strings.Fields(given), " ")
 	}
-	if b.Pattern != nil && b.Pattern.Unless != nil {
-		text += ", unless " + b.Pattern.Unless.String()
+	if unless := b.Rule.settings.Unless; b.Pattern != nil && unless != nil {
+		text += ", unless " + unless.String()
 	}
 	return text
 }
@@ -75,28 +88,38 @@ func (r *Rule) Blame(s *Subject, err error) error {
 	return r.file.Errorf(r.Pos, "rule", "the rule %q cannot be checked on %s: %v", r.Name, s.File, err)
 }
 
-// Decide runs the search that the rule needs.
-func (b *Binding) Decide(ctx context.Context, model system.Model, config engine.Config) (*engine.Result, error) {
-	if b.Query != nil {
-		return ctl.Check(ctx, model, b.Query, config, b.Rule.Given.Value)
+// Decide runs the search that one instance of a rule needs.
+func (b *Binding) Decide(ctx context.Context, config engine.Config) (*engine.Result, error) {
+	if b.Query == nil {
+		return engine.CheckRule(ctx, b.Model, b.Pattern, config)
 	}
-	return engine.CheckRule(ctx, model, b.Pattern, config)
+	answer, err := ctl.Check(ctx, b.Model, b.Query, config, b.Rule.Given.Value)
+	if m, ok := b.Model.(*assume.Model); ok && err == nil && m.Forced() {
+		const why = "some runs reach a point from which they have to contradict never-fails or assume, and a formula cannot leave runs out"
+		return &engine.Result{Verdict: engine.Undecided, Limit: why, States: answer.States}, nil
+	}
+	return answer, err
 }
 
 // NewResult returns the result of the rule, as yet without verdict and findings.
 func (b *Binding) NewResult(answer *engine.Result) *result.Result {
-	rule := b.Rule
+	rule, at := b.Rule, b.Rule.file.placeOf(b.Rule.Pos)
 	r := &result.Result{
 		Rule: rule.Name, Description: rule.Description, Sentence: rule.Sentence(), English: rule.English(),
-		Source: result.Location{File: rule.file.Path, Line: rule.Pos.Line}, Faults: b.Config.Faults, Severity: cmp.Or(rule.Severity, propols.Error),
+		Source: result.Location{File: at.file.Path, Line: at.pos.Line}, Faults: b.Config.Faults, Severity: cmp.Or(rule.Severity, propols.Error),
 	}
 	if b.Query != nil {
 		r.Faults = r.Faults.OrExpected()
 	} else if answer.Verdict != result.Undecided || answer.States > 0 {
 		r.Faults = answer.Faults
 	}
-	if answer.Witness != nil {
-		r.Witness = b.witness(answer.Witness)
-	}
 	return r
+}
+
+// Show returns the witness of the decision in words, or nil.
+func (d *Decision) Show() *result.Run {
+	if d.Witness == nil {
+		return nil
+	}
+	return d.shown.witness(d.Witness)
 }

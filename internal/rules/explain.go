@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
@@ -34,11 +35,11 @@ func (r *Rule) Explain() Explanation {
 	if r.settings.AppliesIf != nil {
 		e.Notes = append(e.Notes, "It applies only to processes that contain "+r.settings.AppliesIf.String()+".")
 	}
-	if r.Formula != nil {
-		e.NoRuns = "a CTL formula is about all runs together"
+	e.Notes = slices.Concat(e.Notes, r.aliasNotes(), r.assumptionNotes())
+	e.NoRuns = r.whyNoRuns()
+	if e.NoRuns != "" {
 		return e
 	}
-	e.Notes = append(e.Notes, r.aliasNotes()...)
 	automaton, err := r.Sample().Automaton()
 	if err != nil {
 		e.NoRuns = err.Error()
@@ -53,12 +54,25 @@ func (r *Rule) Explain() Explanation {
 	return e
 }
 
+func (r *Rule) assumptionNotes() (notes []string) {
+	for _, s := range r.settings.NeverFails {
+		notes = append(notes, "It assumes that "+s.String()+" never fails.")
+	}
+	for _, condition := range r.settings.Assume {
+		notes = append(notes, "It assumes that "+condition.Value+" is true whenever it is evaluated.")
+	}
+	if r.HasDeadline() {
+		notes = append(notes, "The runs below have no clock. One in which the answer comes too late breaks the rule as well.")
+	}
+	return notes
+}
+
 func (r *Rule) aliasNotes() []string {
 	var notes []string
 	said := map[string]bool{}
 	for p := range r.Expr.Patterns() {
 		for _, event := range p.Events() {
-			r.file.walk(event, "", map[string]bool{}, func(s propols.Selector) bool {
+			r.file.walk(event, "", map[occurrence]bool{}, func(s propols.Selector) bool {
 				if _, members := r.file.alias(s); members != nil && !said[s.Name] {
 					said[s.Name] = true
 					notes = append(notes, s.String()+" stands for "+members.String()+".")

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,6 +24,18 @@ type File struct {
 	aliases map[string]propols.Event
 	lines   []string // of its text, to quote from
 	rules   []*Rule  // those that are selected and usable
+	// packs are the files that it extends, and host is the file that a pack was read for.
+	packs []*File
+	host  *File
+	// builtIn says where the pack inside the program was asked for.
+	builtIn *place
+	// These are filled by joinPacks. active are its rules that are neither replaced nor left out,
+	// origins has the file of each selector in an alias, and mayLack is all of may-be-absent.
+	active  []*propols.Rule
+	origins map[propols.Selector]*File
+	mayLack []propols.Selector
+	// granted are the names in the never-fails, assume and durations of the whole file.
+	granted []*mention
 	// broaderThan is filled by relateConcepts.
 	broaderThan map[string][]string
 }
@@ -44,7 +55,11 @@ func (f *File) read(src Source, root string, checks []string) (err error) {
 			return err
 		}
 	}
-	parsed, err := propols.Parse(src.Path, src.Text, checks...)
+	parse := propols.Parse
+	if f.host != nil {
+		parse = propols.ParsePack
+	}
+	parsed, err := parse(src.Path, src.Text, checks...)
 	if err != nil {
 		return err
 	}
@@ -61,6 +76,21 @@ func (f *File) read(src Source, root string, checks []string) (err error) {
 	return f.loadOntology(root)
 }
 
+// readWithPacks reads a file that is no pack itself.
+func (f *File) readWithPacks(src Source, root string, checks []string) error {
+	if err := f.read(src, root, checks); err != nil {
+		return err
+	}
+	err := f.readPacks(f, nil, root, checks)
+	if err == nil {
+		err = f.joinPacks()
+	}
+	if err != nil {
+		f.packs = nil
+	}
+	return err
+}
+
 // confined refuses a file that lies outside the root, if there is one.
 func confined(root, file string) error {
 	if source.Exists(file) && !source.Within(root, file) {
@@ -74,7 +104,7 @@ func checkSelection(files []*File, only []string, report *result.Report) {
 	for _, name := range only {
 		guess, found := names.NewGuess(name), false
 		for _, f := range files {
-			for _, r := range f.Rules {
+			for _, r := range f.active {
 				found = found || r.Name == name
 				guess.Consider(r.Name, r.Name)
 			}
@@ -95,51 +125,24 @@ func didYouMean(g *names.Guess) string {
 	return `; did you mean "` + g.Best + `"?`
 }
 
-// expand replaces aliases by what they stand for. A process in front of an
-// alias, as in Shop/Paid, goes in front of each of its selectors.
-func (f *File) expand(event propols.Event) propols.Event {
-	var expanded propols.Event
-	f.walk(event, "", map[string]bool{}, func(s propols.Selector) bool {
-		if _, members := f.alias(s); members == nil {
-			expanded = append(expanded, s)
-		}
-		return true
-	})
-	return expanded
-}
-
-// walk visits the selectors of an event and, where visit returns true, those of
-// an alias after it. Each alias is entered once.
-func (f *File) walk(event propols.Event, process string, seen map[string]bool, visit func(propols.Selector) bool) {
-	for _, s := range event {
-		s.Process = cmp.Or(s.Process, process)
-		within, members := f.alias(s)
-		if key := within + "/" + s.Name; visit(s) && members != nil && !seen[key] {
-			seen[key] = true
-			f.walk(members, within, seen, visit)
-		}
-	}
-}
-
-func (f *File) alias(s propols.Selector) (process string, members propols.Event) {
-	if s.Kind != propols.Bare {
-		return "", nil
-	}
-	if members, ok := f.aliases[s.Name]; ok {
-		return s.Process, members
-	}
-	process, name, _ := strings.Cut(s.Name, "/")
-	return process, f.aliases[name]
-}
-
 // Errorf returns a mistake at a place in the file.
 func (f *File) Errorf(pos propols.Pos, code, format string, args ...any) *source.Diagnostic {
+	at := f.placeOf(pos)
+	f, pos = at.file, at.pos
 	d := source.Errorf(f.Path, pos.Line, code, format, args...)
 	d.Column, d.Length = pos.Column, pos.Length
 	if pos.Line > 0 && pos.Line <= len(f.lines) {
 		d.Source = f.lines[pos.Line-1]
 	}
 	return d
+}
+
+// placeOf returns where the user finds what stands at a position.
+func (f *File) placeOf(pos propols.Pos) place {
+	if f.builtIn != nil {
+		return *f.builtIn
+	}
+	return place{f, pos}
 }
 
 // Governs reports whether this is one of the rules files of a process.

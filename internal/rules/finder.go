@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -52,7 +53,7 @@ type finder struct {
 func newFinder(opts *Options, paths []string) *finder {
 	f := &finder{opts: opts, paths: paths, byFolder: map[string][]*File{}, own: map[string][]*File{}, byPath: map[[2]string]*File{}}
 	for _, file := range opts.Named {
-		f.named = append(f.named, f.open(file, opts.Root))
+		f.named = append(f.named, f.open(file, opts.Root).family()...)
 	}
 	f.named = distinct(f.named)
 	return f
@@ -108,7 +109,7 @@ func (f *finder) openAll(dir string) []*File {
 	}
 	var files []*File
 	for _, name := range list {
-		files = append(files, f.open(Source{Path: filepath.Join(folder, name)}, root))
+		files = append(files, f.open(Source{Path: filepath.Join(folder, name)}, root).family()...)
 	}
 	f.own[dir] = distinct(files)
 	return f.own[dir]
@@ -130,7 +131,7 @@ func (f *finder) open(file Source, root string) *File {
 			file.Text = text
 		}
 		rf := newFile(file.Path, f)
-		rf.err = rf.read(file, root, f.opts.Checks)
+		rf.err = rf.readWithPacks(file, root, f.opts.Checks)
 		f.byPath[key] = rf
 	}
 	return f.byPath[key]
@@ -159,6 +160,14 @@ func (f *finder) imports(file string) map[string]string {
 	}
 	maps.Copy(all, f.opts.Map)
 	return all
+}
+
+// platform is that of the nearest file that names one.
+func (f *finder) platform(file string) (name string) {
+	for _, rf := range f.of(file) {
+		name = cmp.Or(rf.Platform, name)
+	}
+	return name
 }
 
 // distinct keeps the first of equal items.

@@ -85,7 +85,7 @@ func (r *Rule) atoms() propols.Event {
 // once all processes have been seen.
 type formulaResolver struct {
 	rule *Rule
-	*resolver
+	*scope
 }
 
 func (f formulaResolver) Event(name ctl.Name) (ctl.Match, error) {

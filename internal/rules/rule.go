@@ -10,7 +10,6 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/rules/monitor"
 	"github.com/bpelcheck/bpelcheck/internal/rules/sample"
 	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
-	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
@@ -20,8 +19,9 @@ type Rule struct {
 	// Formula is set for a CTL rule.
 	Formula *ctl.Formula
 
-	file     *File
-	settings propols.Settings
+	// file is where it is written, and scope where its applies-to is.
+	file, scope *File
+	settings    propols.Settings
 	// mentions are the names in its patterns or formula and in unless:, and
 	// conditions those in applies-if:.
 	mentions, conditions []*mention
@@ -32,12 +32,16 @@ type Rule struct {
 }
 
 func (f *File) prepare(only []string, report *result.Report) {
-	for _, written := range f.Rules {
+	settings, scope := f.inherited()
+	for _, written := range f.active {
 		if len(only) > 0 && !slices.Contains(only, written.Name) {
 			continue
 		}
-		r := &Rule{Rule: written, file: f, settings: inherit(written.Settings, f.Settings)}
-		if err := cmp.Or(r.parseFormula(), r.parseGiven(), r.unsupported()); err != nil {
+		r := &Rule{Rule: written, file: f, scope: scope, settings: inherit(written.Settings, settings)}
+		if len(written.AppliesTo) > 0 {
+			r.scope = f
+		}
+		if err := cmp.Or(r.parseFormula(), r.parseGiven()); err != nil {
 			report.AddError(f.Path, err)
 			continue
 		}
@@ -81,37 +85,6 @@ func inherit(rule, file propols.Settings) propols.Settings {
 	return rule
 }
 
-// unsupported refuses what has no meaning in any language.
-func (r *Rule) unsupported() error {
-	if len(r.ForEach)+len(r.settings.NeverFails)+len(r.settings.Assume)+len(r.file.Extends) > 0 {
-		return r.file.Errorf(r.Pos, "rule", "for-each, never-fails, assume and extends cannot be judged")
-	}
-	for p := range r.Expr.Patterns() {
-		for _, s := range r.file.expand(slices.Concat(p.Events()...)) {
-			if s.Compound != nil || s.Kind == propols.OfKind || s.Kind == propols.Lane || s.Kind == propols.Catch {
-				return r.file.Errorf(s.Pos, "rule", "%v cannot be judged", s)
-			}
-		}
-	}
-	return nil
-}
-
-func (r *Rule) checkExamples() error {
-	var mistakes source.List
-	for _, example := range r.Examples {
-		if r.Expr == nil {
-			return r.file.Errorf(example.Pos, "example", "a CTL formula is about all runs together, so it cannot have examples")
-		}
-		switch holds, why := r.Sample().Evaluate(example.Steps); {
-		case example.Holds && !holds:
-			mistakes = append(mistakes, r.file.Errorf(example.Pos, "example", "this example should keep the rule %q, but breaks it: %s", r.Name, why))
-		case !example.Holds && holds:
-			mistakes = append(mistakes, r.file.Errorf(example.Pos, "example", "this example should break the rule %q, but keeps it: %s", r.Name, why))
-		}
-	}
-	return mistakes.Err()
-}
-
 // Sample returns a pattern rule in the form that is judged without a process.
 func (r *Rule) Sample() sample.Rule {
 	return sample.Rule{Rule: r.monitored(), Expand: r.file.expand}
@@ -143,6 +116,9 @@ func (r *Rule) English() string {
 		if r.settings.Unless != nil {
 			limits = append(limits, "without "+r.settings.Unless.String())
 		}
+	}
+	for _, v := range slices.Backward(r.ForEach) {
+		text = "With ${" + v.Name + "} for each name of " + v.Event.English() + ": " + text
 	}
 	if r.Given.Value != "" {
 		limits = append(limits, "in which "+r.Given.Value)

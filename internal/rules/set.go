@@ -100,13 +100,16 @@ func (set *Set) Excludes(process string) bool { return set.finder.excluder(proce
 func (set *Set) AddExcluder(process string) bool {
 	f := set.finder.excluder(process)
 	if f != nil {
-		set.added = append(set.added, f)
+		set.added = append(set.added, cmp.Or(f.host, f).family()...)
 	}
 	return f != nil
 }
 
 // Imports says in which folders the imports of a process lie, by prefix.
 func (set *Set) Imports(process string) map[string]string { return set.finder.imports(process) }
+
+// Platform says whose semantics of BPMN the rules files give a process, or is empty.
+func (set *Set) Platform(process string) string { return set.finder.platform(process) }
 
 // Rules lists those that are selected and usable.
 func (set *Set) Rules() (all []*Rule) {
@@ -122,6 +125,7 @@ func (set *Set) IsSound(r *Rule) bool { return !r.Disputed && len(set.unknown(r,
 // Prepare reports the mistakes of the rules files that were found, and prepares the rest.
 func (set *Set) Prepare(report *result.Report) {
 	onlyPaths := set.opts.OnlyPaths && set.finder.searches()
+	sound := true
 	for _, f := range distinct(set.added) {
 		if onlyPaths {
 			if f.err != nil {
@@ -130,14 +134,20 @@ func (set *Set) Prepare(report *result.Report) {
 			}
 			continue
 		}
-		report.RulesFiles = append(report.RulesFiles, f.Path)
+		if f.builtIn == nil && !slices.Contains(report.RulesFiles, f.Path) {
+			report.RulesFiles = append(report.RulesFiles, f.Path)
+		}
+		sound = sound && f.err == nil
 		report.AddError(f.Path, f.err)
 		if f.err == nil {
 			set.Files = append(set.Files, f)
 		}
 	}
-	if len(set.Files) == len(report.RulesFiles) {
+	if sound {
 		checkSelection(set.Files, set.opts.Only, report)
+	}
+	for _, f := range set.Files {
+		f.granted = f.grantedBy(f.Settings, nil)
 	}
 	for _, f := range set.Files {
 		f.prepare(set.opts.Only, report)
@@ -153,7 +163,7 @@ func (set *Set) filesOf(members []Member) []*File {
 	}
 	files = slices.DeleteFunc(distinct(files), func(f *File) bool { return !slices.Contains(set.Files, f) })
 	if len(members) > 1 && set.finder.searches() {
-		slices.SortStableFunc(files, func(a, b *File) int { return cmp.Compare(len(discover.Real(a.Folder)), len(discover.Real(b.Folder))) })
+		slices.SortStableFunc(files, func(a, b *File) int { return cmp.Compare(len(discover.Real(a.home())), len(discover.Real(b.home()))) })
 	}
 	return files
 }
@@ -172,13 +182,19 @@ func (set *Set) Bind(s *Subject) (refusals []error) {
 	}
 	s.Baseline, s.FailOn = cmp.Or(opts.Baseline, s.Baseline), cmp.Or(opts.FailOn, s.FailOn)
 	s.Config = opts.config("", nearest.Faults, nearest.Bounds)
-	for _, f := range files {
-		faults, bounds := f.Faults, f.Bounds
+	for i, f := range files {
+		host := cmp.Or(f.host, f)
+		faults, bounds := cmp.Or(f.Faults, host.Faults), firstBounds(f.Bounds, host.Bounds)
 		if f.finder.searches() {
 			faults, bounds = cmp.Or(nearest.Faults, faults), firstBounds(nearest.Bounds, bounds)
 		}
 		for _, r := range f.rules {
-			if !set.usage.observe(r, s) {
+			// Of the files that extend one pack, the nearest says what becomes of its rules.
+			repeated := f.host != nil && slices.ContainsFunc(files[i+1:], func(other *File) bool {
+				_, scope := other.inherited()
+				return other.identity() == f.identity() && slices.Contains(s.files, scope)
+			})
+			if !set.usage.observe(r, s) || repeated {
 				continue
 			}
 			if binding, err := s.binding(r, opts.config(r.Faults, faults, bounds)); err != nil {

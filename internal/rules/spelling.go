@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/rules/names"
+	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
@@ -23,7 +25,12 @@ const maxSuggestions = 25
 // nothing, neither in the files that were checked nor in their neighbours,
 // which are asked for only if something is still unmatched.
 func (set *Set) CheckSpelling(ctx context.Context, infos []*system.Info, report *result.Report, neighbours func(*File) []*system.Info) {
+	said := map[*File]map[propols.Selector]bool{} // a file and its packs share names
 	for _, f := range set.Files {
+		host := cmp.Or(f.host, f)
+		if said[host] == nil {
+			said[host] = map[propols.Selector]bool{}
+		}
 		known := slices.DeleteFunc(slices.Clone(infos), func(info *system.Info) bool { return !set.opts.Compose && !f.Governs(info.File) })
 		idle := set.idle(f)
 		if set.HasUnmatched(f) {
@@ -32,7 +39,7 @@ func (set *Set) CheckSpelling(ctx context.Context, infos []*system.Info, report 
 		if ctx.Err() != nil {
 			return
 		}
-		s := speller{Set: set, report: report, file: f, infos: known, said: map[propols.Selector]bool{}}
+		s := speller{Set: set, report: report, file: f, infos: known, said: said[host]}
 		s.entries()
 		for _, r := range f.rules {
 			s.rule(r)
@@ -93,7 +100,7 @@ func (set *Set) HasUnmatched(f *File) bool {
 
 // Neighbourhood is the rules file's folder, and those outside it that applies-to names.
 func (f *File) Neighbourhood() []string {
-	folders := []string{f.Folder}
+	folders := []string{f.home()}
 	entries := slices.Clone(f.AppliesTo)
 	for _, r := range f.rules {
 		entries = append(entries, r.AppliesTo...)
@@ -138,6 +145,10 @@ func (s *speller) rule(r *Rule) {
 	// A name in an alias is in one place, and is an error if any use makes it one.
 	slices.SortStableFunc(unknown, func(a, b *mention) int { return int(b.need) - int(a.need) })
 	for _, m := range unknown {
+		if m.Kind == assumed {
+			s.warnOfAssumption(m)
+			continue
+		}
 		advice := ""
 		if m.need == expected {
 			if meant := s.nearMiss(m.Selector); meant != "" {
@@ -155,12 +166,23 @@ func (s *speller) rule(r *Rule) {
 			advice = s.advice(m.Selector)
 		}
 		if m.need == required {
-			s.report.AddError(s.file.Path, s.file.Errorf(m.Pos, "unknown-event", "%s%s", text, advice))
+			s.report.AddError(s.file.Path, m.file.Errorf(m.Pos, "unknown-event", "%s%s", text, advice))
 			continue
 		}
 		text += ", so it never happens" + advice
-		s.report.Warnings = append(s.report.Warnings, *s.file.Errorf(m.Pos, "unknown-event", "%s", text))
+		s.warn(m.file.Errorf(m.Pos, "unknown-event", "%s", text))
 		r.Warnings = append(r.Warnings, text)
+	}
+}
+
+func (s *speller) warnOfAssumption(m *mention) {
+	s.warn(m.file.Errorf(m.Pos, "assume", "no process has a condition that this settles, so it changes nothing; \"bpelcheck events\" lists them as when:"))
+}
+
+// warn says a thing once, though several rules may share a name.
+func (s *speller) warn(d *source.Diagnostic) {
+	if !slices.ContainsFunc(s.report.Warnings, func(w source.Diagnostic) bool { return w.Error() == d.Error() }) {
+		s.report.Warnings = append(s.report.Warnings, *d)
 	}
 }
 

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,8 @@ import (
 // A mention is a selector, other than an alias, that a rule uses.
 type mention struct {
 	propols.Selector
+	// file is where it is written.
+	file *File
 	need need
 	// found is set once it has matched in a process that the rule applies to.
 	found atomic.Bool
@@ -35,35 +38,68 @@ func (r *Rule) collectMentions() {
 	for p := range r.Expr.Patterns() {
 		for i, event := range p.Events() {
 			if i == 0 && p.Kind == patterns.Absent {
-				r.mentions = append(r.mentions, r.file.mentions(event, expected)...)
+				r.mentions = append(r.mentions, r.file.mentions(event, expected, r)...)
 			} else {
-				r.mentions = append(r.mentions, r.file.mentions(event, required)...)
+				r.mentions = append(r.mentions, r.file.mentions(event, required, r)...)
 			}
 		}
 	}
 	if r.Formula != nil {
-		r.mentions = r.file.mentions(r.atoms(), required)
+		r.mentions = r.file.mentions(r.atoms(), required, r)
 	} else {
-		r.mentions = append(r.mentions, r.file.mentions(r.settings.Unless, required)...)
+		r.mentions = append(r.mentions, r.owner(r.Unless, r.file.Unless).mentions(r.settings.Unless, required, r)...)
 	}
-	r.conditions = r.file.mentions(r.settings.AppliesIf, required)
+	for _, v := range r.ForEach {
+		r.mentions = append(r.mentions, r.file.mentions(v.Event, required, nil)...)
+	}
+	r.mentions = append(r.mentions, r.file.grantedBy(r.Settings, r)...)
+	for _, member := range cmp.Or(r.file.host, r.file).family() {
+		r.mentions = append(r.mentions, member.granted...)
+	}
+	r.conditions = r.owner(r.AppliesIf, r.file.AppliesIf).mentions(r.settings.AppliesIf, required, nil)
 }
 
-func (f *File) mentions(event propols.Event, n need) []*mention {
+// owner returns the file in which a setting is written, given what the rule and its own file say.
+func (r *Rule) owner(ofRule, ofFile propols.Event) *File {
+	if ofRule == nil && ofFile == nil {
+		return cmp.Or(r.file.host, r.file)
+	}
+	return r.file
+}
+
+// grantedBy lists the names in what some settings take for granted. Only a misspelt
+// duration can make a rule pass. r is nil for those of a file.
+func (f *File) grantedBy(s propols.Settings, r *Rule) []*mention {
+	list := f.mentions(s.NeverFails, expected, r)
+	for _, condition := range s.Assume {
+		list = append(list, &mention{Selector: assumption(condition), file: f, need: expected})
+	}
+	for _, d := range s.Durations {
+		list = append(list, f.mentions(d.Calls, required, r)...)
+	}
+	return list
+}
+
+// mentions lists the names in an event, which may use the variables of r unless that is nil.
+func (f *File) mentions(event propols.Event, n need, r *Rule) []*mention {
 	var list []*mention
-	f.walk(event, "", map[string]bool{}, func(s propols.Selector) bool {
+	add := func(s propols.Selector, n need) {
+		list = append(list, &mention{Selector: s, file: cmp.Or(f.origins[origin(s)], f), need: n})
+	}
+	f.walk(event, "", map[occurrence]bool{}, func(s propols.Selector) bool {
 		_, members := f.alias(s)
 		switch {
-		case f.mayBeAbsent(s):
-			for _, member := range f.expand(propols.Event{s}) {
-				list = append(list, &mention{Selector: member, need: optional})
+		case s.Compound != nil:
+		case f.mayBeAbsent(s), s.Kind == propols.OfKind, r != nil && r.hasVariable(s):
+			for _, member := range f.simple(propols.Event{s}) {
+				add(member, optional)
 			}
 			return false
 		case members != nil:
 		case s.Kind == propols.End: // every model has the same ones
-			list = append(list, &mention{Selector: s, need: required})
+			add(s, required)
 		default:
-			list = append(list, &mention{Selector: s, need: n})
+			add(s, n)
 		}
 		return true
 	})
@@ -71,7 +107,7 @@ func (f *File) mentions(event propols.Event, n need) []*mention {
 }
 
 func (f *File) mayBeAbsent(s propols.Selector) bool {
-	return slices.ContainsFunc(f.MayBeAbsent, func(allowed propols.Selector) bool {
+	return slices.ContainsFunc(f.mayLack, func(allowed propols.Selector) bool {
 		return (allowed.Kind == s.Kind || allowed.Kind == propols.Bare || s.Kind == propols.Bare) && names.Glob(names.Fold(allowed.Name), names.Fold(s.Name))
 	})
 }
@@ -114,21 +150,16 @@ func (f *File) Covers(glob string, m Member) bool {
 
 // observe notes which of the rule's names the subject has, and reports whether the rule applies to it.
 func (u *usage) observe(r *Rule, s *Subject) bool {
-	if !u.applies(r.file, r.settings.AppliesTo, s.Members) {
+	if !u.applies(r.scope, r.settings.AppliesTo, s.Members) {
 		return false
 	}
 	resolver := s.resolver(r.file)
-	has := func(list []*mention) (some bool) {
-		for _, m := range list {
-			if resolver.find(m.Selector).Written {
-				m.found.Store(true)
-				some = true
-			}
+	for _, m := range slices.Concat(r.mentions, r.conditions) {
+		if resolver.find(m.Selector).Written {
+			m.found.Store(true)
 		}
-		return some
 	}
-	has(r.mentions)
-	if !has(r.conditions) && r.settings.AppliesIf != nil {
+	if r.settings.AppliesIf != nil && !resolver.contains(r.settings.AppliesIf) {
 		return false
 	}
 	u.rules.Store(r, true)

@@ -12,25 +12,28 @@ import (
 
 // checkRule decides one of the user's rules on one model.
 func (c *session) checkRule(ctx context.Context, s *rules.Subject, b *rules.Binding) (*result.Result, error) {
-	answer, err := c.decide(ctx, s, b)
-	if err == nil && answer.Verdict == engine.Violated && c.gate.NeedsWays(s) {
-		answer, err = c.withWays(ctx, s, b, answer)
-	}
+	decision, err := b.DecideAll(func(instance *rules.Binding) (*engine.Result, error) {
+		answer, err := c.decide(ctx, s, instance)
+		if err == nil && answer.Verdict == engine.Violated && c.gate.NeedsWays(s) {
+			restricted := *s
+			restricted.Model = instance.Model
+			return c.withWays(ctx, &restricted, instance, answer)
+		}
+		return answer, err
+	})
 	if err != nil {
 		return nil, b.Rule.Blame(s, err)
 	}
-	r := b.NewResult(answer)
-	for i := range answer.Findings {
-		answer.Findings[i].Part += b.Conditions()
-	}
-	c.gate.Record(s, r, answer, b.Describe)
+	r := b.NewResult(decision.Result)
+	r.Witness = decision.Show()
+	c.gate.Record(s, r, decision.Result, decision.Describe)
 	return r, nil
 }
 
 func (c *session) decide(ctx context.Context, s *rules.Subject, b *rules.Binding) (*engine.Result, error) {
 	ctx, config, cancel := c.limit(ctx, b.Config, s.File, b.Rule.Name)
 	defer cancel()
-	return promptly(ctx, s.File, func() (*engine.Result, error) { return b.Decide(ctx, s.Model, config) })
+	return promptly(ctx, s.File, func() (*engine.Result, error) { return b.Decide(ctx, config) })
 }
 
 // withWays returns a violated answer with the ways to each finding, which only

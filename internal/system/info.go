@@ -27,6 +27,8 @@ type Info struct {
 	Warnings []string
 	// Wiring describes the wires of a composition, with where each was found.
 	Wiring []string
+	// Unmet, unless nil, lists the conditions that a step has found false besides that of [Step.Assumed].
+	Unmet func(*Step) []string
 	// Lanes are the named bands of a saved layout.
 	Lanes []Lane
 	// Place, unless nil, has to be called before Lanes and the boxes, captions and

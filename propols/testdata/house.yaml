@@ -1,4 +1,5 @@
 extends: [recommended, ./team.yaml]
+without: [four-eyes]
 platform: camunda8
 never-fails: [errors.report, log.* Except log.flush]
 assume: ['ora:getPreference("log") = "on"']

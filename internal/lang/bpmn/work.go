@@ -26,7 +26,11 @@ func (r *reader) describeWork() {
 			thrown = append(thrown, n)
 		}
 	}
+	splits := map[*system.Activity]*node{}
+	d := r.diagram
+	r.info.Unmet = func(s *system.Step) []string { return d.unmet(splits[s.At], s) }
 	for _, n := range r.nodes {
+		splits[n.Activity] = n
 		e := r.elements[n]
 		if n.parent == nil || e == nil {
 			continue
@@ -55,6 +59,32 @@ func (r *reader) describeWork() {
 			n.Catches = catchable(n, thrown)
 		}
 	}
+}
+
+// unmet lists the conditions on the flows from n, which may be nil, that are false when a step happens there.
+func (d *diagram) unmet(n *node, s *system.Step) (conditions []string) {
+	if n == nil {
+		return nil
+	}
+	isTaken := func(f *flow) bool {
+		b := branch(f)
+		return s.Kind == b.Kind && s.Link == b.Link && s.When == b.When && s.Note == b.Note
+	}
+	taken := slices.DeleteFunc(slices.Clone(n.out), func(f *flow) bool { return !isTaken(f) })
+	if len(taken) != 1 && s.Fault != "noWayOut" {
+		return nil
+	}
+	earlier := true
+	for _, f := range n.out {
+		earlier = earlier && !isTaken(f)
+		if f.condition == "" || f.isDefault || isTaken(f) {
+			continue
+		}
+		if len(taken) == 0 || taken[0].isDefault || earlier && n.kind == exclusive && (&builder{diagram: d}).triesFirst(f, taken[0]) {
+			conditions = append(conditions, f.condition)
+		}
+	}
+	return conditions
 }
 
 // readLanes notes, for each id, the named lanes that hold it, the outermost first.

@@ -2,6 +2,7 @@
 package names
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -117,13 +118,35 @@ func (x *Index) listStep(t *table, kind string, id system.StepID) {
 		if name := s.At.Calls[len(s.At.Calls)-1]; strings.Contains(name, ".") {
 			t.add(tidy(name), here)
 		}
-	case kind == "fault" && s.Kind != system.Reply:
+	case kind == "fault" && s.Kind != system.Reply && !s.IsCatch(), kind == "catch" && s.IsCatch():
 		t.add(tidy(s.Fault), here)
+	case kind == "catch" && s.Effect:
+		for _, fault := range s.At.Catches {
+			t.add(tidy(fault), here)
+		}
+	case kind == "kind" && s.Effect:
+		for _, k := range s.At.Kinds {
+			t.add(string(k), here)
+		}
+	case kind == "lane" && s.Effect:
+		here.label = true
+		for _, lane := range lanes(s.At) {
+			t.add(tidy(lane), here)
+		}
 	case kind == "link":
 		t.add(tidy(s.Link), here)
 	case kind == "when":
 		t.add(squeeze(s.When), here)
 	}
+}
+
+// lanes lists the names by which lane: matches an activity. Gateways and events
+// are drawn in lanes too, but nobody performs them.
+func lanes(a *system.Activity) []string {
+	if a.Shape == system.Gateway || a.Shape == system.Event {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Concat(a.Lanes, a.Roles), func(name string) bool { return name == system.Anybody })
 }
 
 // atPort reports whether a selector of this kind, with the name of the port, matches s.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
@@ -38,20 +37,6 @@ func (x *Index) List() []Entry {
 	return list
 }
 
-// Resolve returns what any selector of an event matches.
-func (x *Index) Resolve(event propols.Event) engine.Match { return Union(event, x.Find) }
-
-// Union joins the matches of an event's selectors.
-func Union(event propols.Event, find func(propols.Selector) Match) (all engine.Match) {
-	for _, s := range event {
-		m := find(s)
-		all.Steps, all.Ends = append(all.Steps, m.Steps...), append(all.Ends, m.Ends...)
-	}
-	slices.Sort(all.Steps)
-	slices.Sort(all.Ends)
-	return engine.Match{Steps: slices.Compact(all.Steps), Ends: slices.Compact(all.Ends)}
-}
-
 // selectors lists those that say most about a step.
 func selectors(s *system.Step) []propols.Selector {
 	var list []propols.Selector
@@ -81,7 +66,20 @@ func selectors(s *system.Step) []propols.Selector {
 	if s.Effect {
 		add(propols.Activity, ownName(s.At))
 	}
-	if s.Kind != system.Reply && s.Fault != "unforeseen" {
+	if s.Effect {
+		for _, kind := range s.At.Kinds {
+			add(propols.OfKind, string(kind))
+		}
+		for _, lane := range lanes(s.At) {
+			add(propols.Lane, lane)
+		}
+		if len(s.At.Catches) == 1 {
+			add(propols.Catch, s.At.Catches[0])
+		}
+	}
+	if s.IsCatch() {
+		add(propols.Catch, s.At.Label)
+	} else if s.Kind != system.Reply && s.Fault != "unforeseen" {
 		add(propols.Fault, s.Fault)
 	}
 	add(propols.Link, s.Link)

@@ -31,6 +31,11 @@ type Automaton struct {
 
 // Automaton returns the rule's automaton.
 func (r Rule) Automaton() (*Automaton, error) {
+	for p := range r.Expr.Patterns() {
+		if p.Kind == patterns.SeparateFrom {
+			return nil, errors.New("SeparateFrom is about performers, so it has an automaton only for a given process")
+		}
+	}
 	letters := slices.DeleteFunc(r.selectors(), func(s propols.Selector) bool { return r.meaning(s).Kind == propols.End })
 	if len(letters) > maxLetters {
 		return nil, ErrTooLarge

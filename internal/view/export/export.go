@@ -8,6 +8,7 @@ package export
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ type Job struct {
 	// Config is for the model where no rule says otherwise.
 	Config engine.Config
 	Rules  []Rule
+	// LeftOut says which rules no export can hold, and why.
+	LeftOut []string
 }
 
 // A Rule has either a Pattern or a Query.
@@ -39,7 +42,20 @@ type Rule struct {
 func Of(s *rules.Subject) *Job {
 	j := &Job{Model: s.Model, Config: s.Config}
 	for _, b := range s.Rules {
-		j.Rules = append(j.Rules, Rule{b.Rule.Name, b.Rule.Sentence(), b.Pattern, b.Query, b.Rule.Given.Value, b.Config})
+		for _, instance := range b.Instances() {
+			name := b.Rule.Name
+			if instance.Instance != "" {
+				name += " for " + instance.Instance
+			}
+			switch {
+			case b.Rule.HasDeadline():
+				j.LeftOut = append(j.LeftOut, fmt.Sprintf("the rule %q is left out, because an export has no clock", name))
+			case instance.IsRestricted():
+				j.LeftOut = append(j.LeftOut, fmt.Sprintf("the rule %q is left out, because an export has the runs that never-fails and assume rule out", name))
+			default:
+				j.Rules = append(j.Rules, Rule{name, b.Rule.Sentence(), instance.Pattern, instance.Query, b.Rule.Given.Value, instance.Config})
+			}
+		}
 	}
 	return j
 }
