@@ -36,6 +36,9 @@ type Query struct {
 	Given string
 	// Timed asks for states that are [Clocked], with the start and the end of a call apart.
 	Timed bool
+	// Local leaves out the runs in which a callee from another file never ends. That is
+	// held against the callee, when its own file is asked the same.
+	Local bool
 	// Bounds limit what would otherwise be unbounded.
 	Bounds Bounds
 }
@@ -62,7 +65,7 @@ func (q Query) FollowsData() bool { return q.Precision != NoData }
 func (q Query) Check(info *Info, hasData bool) error {
 	switch {
 	case q.Given != "" && !hasData:
-		return errors.New("the data of diagrams and nets is not followed, so given: cannot be judged")
+		return errors.New("the data of nets is not followed, so given: cannot be judged")
 	case q.Aspect != NoAspect && !slices.Contains(info.Aspects, q.Aspect):
 		return fmt.Errorf("%s cannot show the aspect %d of its states", info.Name, q.Aspect)
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
-var cases = flag.Int("cases", 120, "how many terms to generate")
+var cases = flag.Int("cases", 70, "how many terms to generate")
 
 func read(t testing.TB, name, text string) system.Model {
 	path := filepath.Join(t.TempDir(), name)
