@@ -81,7 +81,7 @@ func (m *Model) config(opts system.Query) machine.Config {
 	}
 	return machine.Config{
 		Catalog: m.catalog, Root: m.catalog.Process.Root, Faults: opts.Faults, Watched: watched,
-		Aspect: opts.Aspect, Bounds: opts.Bounds, Truth: m.truth(m.followsData(opts)),
+		Aspect: opts.Aspect, Timed: opts.Timed, Bounds: opts.Bounds, Truth: m.truth(m.followsData(opts)),
 	}
 }
 
