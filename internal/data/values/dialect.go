@@ -107,7 +107,7 @@ func (d Dialect) compare(a class, relation string, b class) answers {
 		return yes | no | neither
 	case d == JUEL && a.isNull() != b.isNull():
 		return no
-	case d == JUEL && b.isNumber() && !(a.isString() && isDisputed(a.unquoted())):
+	case d == JUEL && b.isNumber() && (!a.isString() || !isDisputed(a.unquoted())):
 		return answer(compareNumbers(a.asNumber(), relation, b.number))
 	default:
 		return yes | no

@@ -15,6 +15,9 @@
 //  3. To pass a point, count its [Store.Ways], and [Store.Take] each on a copy of the cells.
 //  4. Give the events of a run that was found to [Table.Explain], for its input values.
 //
+// A net does steps 2 to 4 by giving its transitions a list of [Op] each. The [Dialect]
+// of a program says whether it reads XPath, or a language whose values carry their types.
+//
 // One with scopes, or with writes to parts of variables, replaces the first step
 // with a [Resolver] of its own and a [Compiler].
 package values

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bpelcheck/bpelcheck/internal/data/expr"
 	"github.com/bpelcheck/bpelcheck/internal/data/values"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 )
@@ -50,12 +49,7 @@ func isFollowed(x *expression) bool {
 	}
 	p := values.NewProgram(pure...)
 	p.Dialect = x.dialect
-	f := p.Condition(rewrite(x.tree, func(e *expr.Expr) *expr.Expr {
-		if isVariable(e) {
-			p.Declare(e.Text, values.Dynamic)
-		}
-		return e
-	}))
+	f := p.Condition(renamed(x.tree, func(name string) string { return p.Declare(name, values.Dynamic).Name }))
 	for _, term := range f.Terms() {
 		if term.Name == "" {
 			return false

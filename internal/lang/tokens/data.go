@@ -147,7 +147,7 @@ func (d *dataGame) rivalsForData(id int32) []int32 {
 		d.conflicts[id] = []int32{}
 		mine := d.effects[id].Reads.Or(d.effects[id].Writes)
 		for _, other := range d.users {
-			if e := &d.effects[other]; !(e.Forgets && d.effects[id].Forgets) && (mine.Meets(e.Reads) || mine.Meets(e.Writes)) {
+			if e := &d.effects[other]; (!e.Forgets || !d.effects[id].Forgets) && (mine.Meets(e.Reads) || mine.Meets(e.Writes)) {
 				d.conflicts[id] = append(d.conflicts[id], other)
 			}
 		}
