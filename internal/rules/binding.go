@@ -41,9 +41,6 @@ func (s *Subject) binding(r *Rule, config engine.Config) (*Binding, error) {
 		return nil, r.file.Errorf(r.Given.Pos, "given",
 			"in %s: the data of nets is not followed, so given: cannot be judged; leave them out with applies-to:", s.File)
 	}
-	if len(r.ForEach) > 0 && s.Model.Info().Language == system.Log {
-		return nil, r.file.Errorf(r.Pos, "rule", "in %s: for-each cannot be judged on a log; write the rule for each name", s.File)
-	}
 	config.Data = config.Data || r.Given.Value != ""
 	all, ok := assignments(r.ForEach, s.resolver(r.file).values)
 	if !ok {
