@@ -2,12 +2,15 @@ package eventlog
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"io"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 )
 
 // A csvReader holds all cases until the file ends, since their rows may be interleaved.
@@ -45,6 +48,10 @@ type undated struct {
 }
 
 func (b *builder) readCSV(text *bufio.Reader, head []byte) error {
+	var body io.Reader = text
+	if !bytes.Contains(head, []byte("\n")) {
+		head, body = bytes.ReplaceAll(head, []byte("\r"), []byte("\n")), returnsAsBreaks{text}
+	}
 	h, err := b.findHeader(head)
 	if err != nil {
 		return err
@@ -54,7 +61,7 @@ func (b *builder) readCSV(text *bufio.Reader, head []byte) error {
 		r.places = append(r.places, b.wanted(strings.TrimSpace(name)))
 	}
 	_, _ = text.Discard(h.offset) // it has been peeked at
-	in := &limiter{in: text}
+	in := &limiter{in: body}
 	rows := newCSV(in, h.separator)
 	for {
 		r.row, err = rows.Read()
@@ -74,6 +81,15 @@ func (b *builder) readCSV(text *bufio.Reader, head []byte) error {
 			return err
 		}
 	}
+}
+
+// returnsAsBreaks is for lines that end in a carriage return alone, as in Excel's "CSV (Macintosh)".
+type returnsAsBreaks struct{ io.Reader }
+
+func (r returnsAsBreaks) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
+	return n, err
 }
 
 func isFilled(field string) bool { return strings.TrimSpace(field) != "" }
@@ -100,7 +116,7 @@ func (r *csvReader) readRow() error {
 	case !slices.ContainsFunc(r.row, isFilled), slices.Equal(r.row, r.names):
 		return nil // an empty row, or the header, which comes again where exports were joined
 	case len(r.row) < width && slices.ContainsFunc(r.names[len(r.row):], isFilled), len(r.row) > width && slices.ContainsFunc(r.row[width:], isFilled):
-		return r.errorf(r.line, codeLog, "this row has %d fields, but the header has %d", len(r.row), width)
+		return r.errorf(r.line, codeLog, "this row has %s, but the header has %d", printable.Count(len(r.row), "field"), width)
 	}
 	id, activity := r.field(r.id), r.field(r.activity)
 	if r.optional(r.activity) == "" && r.activityID >= 0 {

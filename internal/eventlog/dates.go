@@ -140,10 +140,13 @@ func (s *scanner) digits() int {
 	return n
 }
 
-// take takes one of the characters, if it is next.
+// take takes one of the characters, which are no digits, if it is next.
 func (s *scanner) take(set string) bool {
+	if len(s.rest) == 0 || s.rest[0]-'0' < 10 {
+		return false
+	}
 	for i := range len(set) {
-		if len(s.rest) > 0 && s.rest[0] == set[i] {
+		if s.rest[0] == set[i] {
 			s.rest = s.rest[1:]
 			return true
 		}
@@ -161,6 +164,9 @@ func (s *scanner) word(names []string) int {
 	n := 0
 	for n < len(s.rest) && s.rest[n]|0x20-'a' < 26 {
 		n++
+	}
+	if n == 0 {
+		return -1
 	}
 	for i, name := range names {
 		if n >= min(3, len(name)) && n <= len(name) && strings.EqualFold(name[:n], string(s.rest[:n])) {
@@ -248,7 +254,7 @@ func (s *scanner) clock() (time.Duration, bool) {
 	if second.width > 0 && s.take(".,:") {
 		fraction := s.number(9)
 		nanos = fraction.value * int(math.Pow10(9-fraction.width))
-		s.skip("0123456789")
+		s.rest = s.rest[s.digits():]
 	}
 	s.rest = bytes.TrimSpace(s.rest)
 	if half := s.word(halves); half >= 0 {

@@ -57,6 +57,7 @@ var good = []struct {
 	{"zones decide the order", "case,activity,time\n1,B,2024-01-01 10:00Z\n1,A,2024-01-01 11:00+02:00\n", Options{}, "1: A@01-01T09 B@01-01T10"},
 	{"a title, empty rows and semicolons", "Orders, by case\n\nsep=;\nCase ID;Activity;Resource;\n;;;\nNA;\"A;\nB\";Ann;\n\n", Options{}, "NA: A;\nB/Ann"},
 	{"tabs and an unnamed column", "\tcase_id\tactivity\tuser\r\n0\t1\tA\t\r\n", Options{}, "1: A"},
+	{"carriage returns", "Title\rcase,activity\r1,A\r1,B\r", Options{}, "1: A B"},
 	{"joined exports", "case|activity\n1|A\ncase|activity\n1|B", Options{}, "1: A B"},
 	{"named columns", "Nr,Step,At,Who\n1, \"A\",2024-01-01,NULL\n", Options{Case: "nr", Activity: "Step", Time: "At", Resource: "Who"}, "1: A@01-01T00"},
 	{"a later day tells the order", "case,activity,time\n1,A,02/01/2024\n1,B,13/01/2024\n", Options{}, "1: A@01-02T00 B@01-13T00"},

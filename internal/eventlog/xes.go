@@ -71,7 +71,7 @@ func (b *builder) readXES(text io.Reader) error {
 		case gosax.EventEOF:
 			return x.finish()
 		case gosax.EventText:
-			if len(bytes.TrimSpace(token.Bytes)) > 0 && len(x.starts) <= 3 {
+			if len(x.starts) <= 2 && len(bytes.TrimSpace(token.Bytes)) > 0 {
 				err = x.malformed("text stands where XES has only elements")
 			}
 		case 0:
@@ -106,8 +106,12 @@ func (x *xesReader) finish() error {
 func local(name []byte) []byte { return name[bytes.LastIndexByte(name, ':')+1:] }
 
 func (x *xesReader) start(tag []byte) error {
-	name, attributes := gosax.Name(tag)
 	depth := len(x.starts)
+	describes := depth == 2 && x.inTrace || depth == 3 && x.inEvent
+	if key, value, ok := usualAttribute(tag); ok && describes {
+		return x.attribute(key, value)
+	}
+	name, attributes := gosax.Name(tag)
 	var err error
 	switch element := local(name); {
 	case depth == 0 && x.rooted:
@@ -125,8 +129,8 @@ func (x *xesReader) start(tag []byte) error {
 		x.inEvent, x.event, x.activity, x.lifecycle = true, Event{Line: x.line}, x.activity[:0], Complete
 	case string(element) == "trace", string(element) == "event":
 		return x.errorf(x.line, codeLog, "this <%s> is out of place: a log holds traces, and a trace holds events", name)
-	case depth == 2 && x.inTrace, depth == 3 && x.inEvent:
-		err = x.attribute(attributes)
+	case describes:
+		err = x.anyAttribute(attributes)
 	}
 	x.starts, x.open = append(x.starts, len(x.open)), append(x.open, name...)
 	if err == nil && tag[len(tag)-2] == '/' {
@@ -166,30 +170,49 @@ func (x *xesReader) endEvent() (err error) {
 	return err
 }
 
-// keyAndValue returns those two XML attributes, still escaped.
-func (x *xesReader) keyAndValue(rest []byte) (key, value []byte, err error) {
+// usualAttribute takes apart a tag that is spelt exactly as <string key="K" value="V"/>
+// is. Nearly all of a log is, and so is spared the general way.
+func usualAttribute(tag []byte) (key, value []byte, ok bool) {
+	const before, between, after = ` key="`, `" value="`, `"/>`
+	space := bytes.IndexByte(tag, ' ')
+	if space < 0 || !bytes.HasPrefix(tag[space:], []byte(before)) || string(tag[1:space]) == "event" {
+		return nil, nil, false
+	}
+	rest := tag[space+len(before):]
+	end := bytes.IndexByte(rest, '"')
+	if end < 0 || !bytes.HasPrefix(rest[end:], []byte(between)) {
+		return nil, nil, false
+	}
+	key, rest = rest[:end], rest[end+len(between):]
+	end = bytes.IndexByte(rest, '"')
+	if end < 0 || string(rest[end:]) != after {
+		return nil, nil, false
+	}
+	return key, rest[:end], true
+}
+
+// anyAttribute reads the key and the value among the XML attributes of a tag.
+func (x *xesReader) anyAttribute(rest []byte) (err error) {
+	var key, value []byte
 	for len(rest) > 0 {
 		var a gosax.Attribute
 		a, rest, err = gosax.NextAttribute(rest)
 		switch {
 		case err != nil, a.Key != nil && len(a.Value) < 2:
-			return nil, nil, x.malformed("an attribute has no value in quotes")
-		case bytes.IndexByte(a.Value, '<') >= 0 && bytes.Contains(a.Value, []byte("=")):
-			return nil, nil, x.malformed("a value holds a tag; is a quote not closed?")
+			return x.malformed("an attribute has no value in quotes")
+		case bytes.IndexByte(a.Value, '<') >= 0:
+			return x.malformed("a value holds a <; is a quote not closed?")
 		case string(a.Key) == "key":
 			key = a.Value[1 : len(a.Value)-1]
 		case string(a.Key) == "value":
 			value = a.Value[1 : len(a.Value)-1]
 		}
 	}
-	return key, value, nil
+	return x.attribute(key, value)
 }
 
-func (x *xesReader) attribute(attributes []byte) error {
-	key, value, err := x.keyAndValue(attributes)
-	if err != nil {
-		return err
-	}
+// attribute takes a key and a value that are still escaped.
+func (x *xesReader) attribute(key, value []byte) (err error) {
 	k := x.keys[string(key)]
 	if k == nil {
 		k = x.newKey(string(key))
@@ -197,7 +220,9 @@ func (x *xesReader) attribute(attributes []byte) error {
 	if k.roles == 0 && k.wanted == nil {
 		return nil
 	}
-	value, err = gosax.Unescape(value)
+	if bytes.IndexByte(value, '&') >= 0 {
+		value, err = gosax.Unescape(value)
+	}
 	if err != nil {
 		return x.malformed("an & starts no known entity; write it as &amp;")
 	}

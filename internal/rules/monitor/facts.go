@@ -152,7 +152,7 @@ func (m *Monitor) isSettled(e *propols.Expr) bool {
 	}
 	all := true
 	for i, arg := range e.Args {
-		settled, value := m.isSettled(arg), m.evaluate(arg, map[*propols.Expr]bool{})
+		settled, value := m.isSettled(arg), m.evaluate(arg, nil)
 		if settled && (e.Op == propols.And && !value || e.Op == propols.Or && value || e.Op == propols.Imply && value == (i == 1)) {
 			return true
 		}

@@ -227,31 +227,34 @@ func (m *Monitor) isFalseForGood() bool {
 }
 
 // Value is whether the patterns make the rule true of a run that ends here.
-func (m *Monitor) Value() bool { return m.evaluate(m.rule.Expr, map[*propols.Expr]bool{}) }
+func (m *Monitor) Value() bool { return m.evaluate(m.rule.Expr, nil) }
 
-// evaluate records the value of e and of all its parts.
-func (m *Monitor) evaluate(e *propols.Expr, values map[*propols.Expr]bool) bool {
-	met := 0
-	for _, arg := range e.Args {
+// evaluate returns the value of e. Unless values is nil, it records that and those of all the parts.
+func (m *Monitor) evaluate(e *propols.Expr, values map[*propols.Expr]bool) (value bool) {
+	met, first := 0, false
+	for i, arg := range e.Args {
 		if m.evaluate(arg, values) {
-			met++
+			met, first = met+1, first || i == 0
 		}
 	}
 	switch e.Op {
 	case propols.Leaf:
-		values[e] = m.trackers[m.index[e.Pattern]].value()
+		value = m.trackers[m.index[e.Pattern]].value()
 	case propols.Not:
-		values[e] = met == 0
+		value = met == 0
 	case propols.And:
-		values[e] = met == len(e.Args)
+		value = met == len(e.Args)
 	case propols.Or:
-		values[e] = met > 0
+		value = met > 0
 	case propols.Xor:
-		values[e] = met%2 == 1
+		value = met%2 == 1
 	case propols.Imply:
-		values[e] = !values[e.Args[0]] || values[e.Args[1]]
+		value = !first || met == 2
 	}
-	return values[e]
+	if values != nil {
+		values[e] = value
+	}
+	return value
 }
 
 // deciding yields patterns whose values together settle that of the rule.
