@@ -97,9 +97,7 @@ func (a *Audit) EndAt(text string) (known bool) {
 // AskRule adds a pattern rule. The error is about its condition.
 func (a *Audit) AskRule(b *rules.Binding) (answer *Answer, err error) {
 	t := &tally{question: a.newRule(b), verbs: [2]string{"breaks the rule", "break the rule"}}
-	if name := a.unobservable(b); name != "" {
-		t.limit = "the log does not record " + name
-	}
+	t.limit = a.unobservable(b.Pattern)
 	if given := b.Rule.Given.Value; given != "" {
 		t.given, err = compiler{a.log, a.attributes}.condition(given)
 		if err != nil {
@@ -161,8 +159,28 @@ func (a *Audit) Run(ctx context.Context, progress func(done, total int)) (*resul
 	p := &result.Process{File: l.Path, Name: l.Name, Info: a.naming.info, Warnings: l.Warnings, Log: summary}
 	if a.model != nil {
 		p.Info, summary.Model = a.model.Info(), a.Subject.Members[1].File
+		if strangers := a.naming.info.Activities[len(p.Info.Activities):]; len(strangers) > 0 {
+			p.Warnings = append(p.Warnings, "the model has no activity "+titles(strangers))
+		}
 	}
 	return p, nil
+}
+
+// titles quotes the names of the first few activities.
+func titles(list []*system.Activity) string {
+	var quoted []string
+	for _, at := range list[:min(len(list), shownCases)] {
+		quoted = append(quoted, "“"+at.Title()+"”")
+	}
+	if len(list) > shownCases {
+		quoted = append(quoted, fmt.Sprintf("%d more that the log has", len(list)-shownCases))
+	}
+	return series(quoted, "or")
+}
+
+// IsOfModel reports whether the log has no model, or any activity of it.
+func (a *Audit) IsOfModel() bool {
+	return slices.ContainsFunc(a.naming.own, func(l int) bool { return a.naming.letters[l].at != nil && a.isModelled(a.naming.letters[l].at) })
 }
 
 // count puts a case to each question that nothing has stopped.

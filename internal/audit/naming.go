@@ -176,6 +176,9 @@ func (n *naming) spell(classes []eventlog.Class, steps [][]system.StepID, at map
 		add(implied(func(s *system.Step) bool { return s.Started }))
 		n.own[class] = len(n.letters)
 		add(own)
+		if len(own) == 0 { // no case has it
+			n.letters = append(n.letters, letter{})
+		}
 		add(implied(succeeds))
 	}
 	n.letters = append(n.letters, letter{})

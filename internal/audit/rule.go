@@ -59,21 +59,21 @@ func (a *Audit) newRule(b *rules.Binding) *rule {
 	return r
 }
 
-// unobservable returns a name of the rule that matches steps of the model, but none that the log records.
-func (a *Audit) unobservable(b *rules.Binding) string {
+// unobservable says why the log cannot show whether the rule is kept, or returns "". That is so
+// if a name in it matches steps of the model but none that the log records.
+func (a *Audit) unobservable(pattern *engine.Rule) string {
 	observable := a.naming.observable()
-	hidden := func(m engine.Match) bool {
-		return len(m.Steps) > 0 && len(m.Ends) == 0 && !slices.ContainsFunc(m.Steps, func(id system.StepID) bool { return observable[id] })
-	}
-	for _, bound := range []*rules.Binding{b} {
-		pattern := bound.Pattern
-		for p := range pattern.Expr.Patterns() {
-			for _, event := range p.Events() {
-				for _, s := range pattern.Expand(event) {
-					if one := (propols.Event{s}); hidden(pattern.Resolve(one)) {
-						return one.String()
-					}
-				}
+	for p := range pattern.Expr.Patterns() {
+		event := pattern.Expand(slices.Concat(p.Events()...))
+		for s := range event.Simple() {
+			if s.Kind == propols.OfKind && a.model == nil {
+				return "only the log's model, which --model names, can say what is " + s.String()
+			}
+		}
+		for _, s := range event {
+			m := pattern.Resolve(propols.Event{s})
+			if len(m.Steps) > 0 && len(m.Ends) == 0 && !slices.ContainsFunc(m.Steps, func(id system.StepID) bool { return observable[id] }) {
+				return "the log does not record " + s.String()
 			}
 		}
 	}

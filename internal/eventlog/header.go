@@ -113,7 +113,7 @@ func (b *builder) completeHeader(h *header) error {
 	if h.time < 0 && o.Time == "" {
 		h.time = h.start
 	}
-	if h.start == h.time || h.time < 0 || !endsActivity(h.names[h.time]) {
+	if h.start == h.time || h.time < 0 || h.start >= 0 && !isInterval(Key(h.names[h.start]), Key(h.names[h.time])) {
 		h.start = -1 // beside a plain timestamp, it is as likely to be the start of the case
 	}
 	for _, c := range []struct {
@@ -130,8 +130,9 @@ func (b *builder) completeHeader(h *header) error {
 	return nil
 }
 
-func endsActivity(column string) bool {
-	return strings.HasPrefix(Key(column), "end") || strings.HasPrefix(Key(column), "complet")
+// isInterval reports whether two columns are named as the start and the end of an activity are.
+func isInterval(start, end string) bool {
+	return strings.HasPrefix(end, "end") || strings.HasPrefix(end, "complet") || start == "starttimestamp" && end == "timetimestamp"
 }
 
 // list quotes the first few names.

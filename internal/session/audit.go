@@ -142,6 +142,9 @@ type question struct {
 func (c *auditing) judge(ctx context.Context, a *audit.Audit) (err error) {
 	s := a.Subject
 	defer source.Guard(s.File, &err)
+	if !a.IsOfModel() {
+		return source.Errorf(s.File, 0, "log", "no event of the log is an activity of %s; is it the right model, and the right column (--activity)?", c.Model)
+	}
 	questions := c.askRules(a)
 	if severity := s.SeverityOf(audit.FitsModel, propols.Warning); c.model != nil && !c.opts.NoBuiltins && severity != propols.Off {
 		ctx, config, cancel := c.limit(ctx, s.Config, s.File, audit.FitsModel)

@@ -18,7 +18,10 @@ func newCaseCounts(c *result.Cases) *CaseCounts {
 	if c == nil {
 		return nil
 	}
-	counts := &CaseCounts{c.Total, c.Judged, len(c.Violating), c.Pending, append([]string{}, c.Violating...), nil}
+	counts := &CaseCounts{c.Total, c.Judged, len(c.Violating), c.Pending, c.Violating, nil}
+	if c.Violating == nil {
+		counts.ViolatingCaseIDs = []string{}
+	}
 	if d := c.Delay; d != nil {
 		counts.Delay = &Delay{d.Cases, d.Least.Seconds(), d.Median.Seconds(), d.Most.Seconds()}
 	}
