@@ -15,9 +15,6 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// FitsModel is the name of the built-in check on logs.
-const FitsModel = "fits-model"
-
 // A fit asks of each case whether it is a run of the model. Only completions are replayed.
 type fit struct {
 	*Audit

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/audit"
+	"github.com/bpelcheck/bpelcheck/internal/checks"
 	"github.com/bpelcheck/bpelcheck/internal/eventlog"
 	"github.com/bpelcheck/bpelcheck/internal/gate"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
@@ -146,8 +147,8 @@ func (c *auditing) judge(ctx context.Context, a *audit.Audit) (err error) {
 		return source.Errorf(s.File, 0, "log", "no event of the log is an activity of %s; is it the right model, and the right column (--activity)?", c.Model)
 	}
 	questions := c.askRules(a)
-	if severity := s.SeverityOf(audit.FitsModel, propols.Warning); c.model != nil && !c.opts.NoBuiltins && severity != propols.Off {
-		ctx, config, cancel := c.limit(ctx, s.Config, s.File, audit.FitsModel)
+	if severity := s.SeverityOf(checks.FitsModel, propols.Warning); c.model != nil && !c.opts.NoBuiltins && severity != propols.Off {
+		ctx, config, cancel := c.limit(ctx, s.Config, s.File, checks.FitsModel)
 		defer cancel()
 		budget := graph.NewBudget(ctx, config.Limits)
 		defer budget.Close()
@@ -155,7 +156,7 @@ func (c *auditing) judge(ctx context.Context, a *audit.Audit) (err error) {
 		if err != nil {
 			return err
 		}
-		r := &result.Result{Rule: "builtin/" + audit.FitsModel, Builtin: 1, English: "Every case is a run of the model.", Severity: severity, Faults: config.Faults}
+		r := &result.Result{Rule: "builtin/" + checks.FitsModel, Builtin: 1, English: "Every case is a run of the model.", Severity: severity, Faults: config.Faults}
 		questions = append(questions, question{r, answer, func(err error) error { return err }})
 	}
 	if len(questions) == 0 && len(c.report.Errors) == 0 {
