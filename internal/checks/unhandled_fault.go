@@ -89,7 +89,7 @@ func escaping(info *system.Info, f engine.Finding, step *system.Step) engine.Fin
 	case step.Injected && faultHandlerOf(f.At) != nil:
 		f.Note, f.Message = true, fmt.Sprintf("Nothing catches %s from %s, so it ends the process in the middle of a fault handler.", fault, describe(f.At))
 	default:
-		f.Note = step.Shows == system.UnaskedReplies || step.Shows == system.CompetingReceives // those are errors of their own
+		f.Note = step.Shows == system.UnaskedReplies || step.Shows == system.CompetingReceives || step.Fault == "missingReply" // those are errors of their own
 		f.Message = fmt.Sprintf("Nothing catches %s from %s, so it ends the process.", fault, describe(f.At))
 	}
 	return f

@@ -9,7 +9,7 @@ import (
 // read reads one file in the language that its extension says, or else as BPEL.
 func (c *session) read(file string) (s *rules.Subject, err error) {
 	defer source.Guard(file, &err)
-	model, err := lang.Read(source.Input{Path: file, Root: c.opts.Root, Map: c.rules.Imports(file), Cache: c.cache})
+	model, err := lang.Read(source.Input{Path: file, Root: c.opts.Root, Map: c.rules.Imports(file), Platform: c.rules.Platform(file), Cache: c.cache})
 	if err != nil {
 		return nil, err
 	}
