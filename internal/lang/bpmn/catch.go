@@ -261,7 +261,9 @@ func (b *builder) eventSubProcess(parent *scope, n *node) {
 		b.gap(n.Activity, "start", "is triggered by an event but has no start event, and never runs")
 		return
 	}
-	slots, full := b.slots(n, parent, parent.inner, slices.ContainsFunc(starts, func(e *node) bool { return !e.interrupting }))
+	// Each round of an ad-hoc sub-process has its own handlers, which gives them room enough.
+	concurrent := parent.of.Tag != "adHocSubProcess" && slices.ContainsFunc(starts, func(e *node) bool { return !e.interrupting })
+	slots, full := b.slots(n, parent, parent.inner, concurrent)
 	for _, sc := range slots {
 		if len(n.listeners()) > 0 { // Camunda 7 allows boundary events here
 			sc.host = &run{node: n, sc: parent, running: sc.busy, body: sc.inner, guards: b.listen(sc.inner, n.listeners())}
