@@ -9,6 +9,7 @@ package bpmn
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/bpelcheck/bpelcheck/internal/deploy/project"
 	"github.com/bpelcheck/bpelcheck/internal/lang/tokens"
@@ -92,7 +93,7 @@ func (d *diagram) compile() (*model, error) {
 		return nil, err
 	}
 	d.seal()
-	return &model{d, net}, nil
+	return &model{diagram: d, net: net}, nil
 }
 
 func (d *diagram) throwsCompensation() bool {
@@ -103,6 +104,8 @@ type model struct {
 	*diagram
 	// net is the translation with data and for the default bounds, without unforeseen faults or steps on demand.
 	net *tokens.Net
+	// variants keeps the other translations that several questions can share.
+	variants sync.Map
 }
 
 func (m *model) Info() *system.Info { return &m.info }
@@ -119,16 +122,29 @@ func (m *model) System(_ context.Context, opts system.Query) (system.System, err
 	if sameData && !m.needsHangs(opts) && !onDemand && !fails && !opts.Timed && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {
 		return m.net.System(opts), nil
 	}
-	net, err := translate(m.diagram, opts)
+	build := func() (*tokens.Net, error) { return translate(m.diagram, opts) }
+	if !onDemand && opts.Given == "" {
+		key := variant{opts.Faults, opts.Bounds, opts.FollowsData(), opts.Timed, m.needsHangs(opts)}
+		shared, _ := m.variants.LoadOrStore(key, sync.OnceValues(build))
+		build = shared.(func() (*tokens.Net, error)) //nolint:forcetypeassert // nothing else is stored
+	}
+	net, err := build()
 	if err != nil {
 		return nil, err
 	}
 	return net.System(opts), nil
 }
 
+// A variant is all that a translation depends on, if no step is demanded and nothing is given.
+type variant struct {
+	faults             system.Faults
+	bounds             system.Bounds
+	data, timed, hangs bool
+}
+
 // needsHangs reports whether a query has to be shown the runs in which a callee never ends, or a message
-// is lost. Each has a check of its own, so the checks of states do not report them again.
+// is lost. Each has a check of its own, so the other checks do not report them again.
 func (d *diagram) needsHangs(q system.Query) bool {
-	return d.sealed && d.asCallee == nil && q.Aspect == system.NoAspect && !q.Unordered &&
+	return d.sealed && d.asCallee == nil && !q.Local && q.Aspect == system.NoAspect && !q.Unordered &&
 		(slices.Contains(d.info.Marks, system.LostMessages) || slices.ContainsFunc(d.nodes, (*node).leadsOut))
 }

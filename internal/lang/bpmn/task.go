@@ -142,7 +142,7 @@ func (b *builder) loopingTask(r *run, entries []move) {
 	if r.waits() {
 		start = b.onDemand(r.otherEnd())
 	}
-	exits, overlap := combine(b.remember(r.node), []move{b.writing(r.sc, r.node)}), r.asks() || start != system.Tau
+	exits, overlap := combine(b.remember(r.node), []move{b.writing(r.sc, r.node)}), r.asks() || start != system.Tau || len(c.optional.Ops) > 0
 	if b.failureOf(r) == nil && !overlap && !b.timed {
 		b.add(effect, combine(entries, exits), b.sending(r.node))
 		return
