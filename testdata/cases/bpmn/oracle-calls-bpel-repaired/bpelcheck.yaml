@@ -1,0 +1,2 @@
+rules:
+  - Ask Precedes Screen/receive:client.screen
