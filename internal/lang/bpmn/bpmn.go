@@ -84,7 +84,9 @@ func (d *diagram) compile() (*model, error) {
 		d.compensates = d.compensates || p.home.throwsCompensation()
 		for _, n := range p.home.nodes {
 			for _, t := range n.triggers {
-				d.shared[t.code] = d.shared[t.code] || t.kind == "signal" && n.throws("signal")
+				if t.kind == "signal" && n.throws("signal") { // a summary does not say when, so it comes from outside
+					delete(d.signalled, t.code)
+				}
 			}
 		}
 	}

@@ -108,6 +108,7 @@ func TestPlatforms(t *testing.T) {
 		{"an early message", "s=start > A=sendTask > B > w=catch.message > C | t=start > D A ~> D D ~> w", "A LeadsTo C", "camunda7 flowable"},
 		{"an awaited message", "s=start > A=sendTask > r=race > w=catch.message > C | t=start > D=receiveTask A ~> t D ~> w", "D LeadsTo C", ""},
 		{"signals", "s=start > f=and > A > t=end.signal:S f > w=catch.signal:S > B", "A Precedes B", "camunda7 camunda8 flowable oracle"},
+		{"a signal that is missed", "s=start > A > t=throw.signal:S > w=catch.signal:S > B", "A LeadsTo B", "standard camunda7 camunda8 flowable oracle"},
 		{"compensation", "s=start > A > B > t=end.compensate a.compensate@A => UA b.compensate@B => UB", "UB Precedes UA", "camunda7 camunda8 flowable"},
 		{"an error that is dropped", "s=start > c=call.F1 > B // s=start > x=xor > K x > e=end.error:X", "K Precedes B", "camunda7"},
 		{"terminateAll", "s=start > c=call.F1 > B // s=start > e=end.terminate", "c LeadsTo B", "flowable"},

@@ -33,6 +33,22 @@ func (b *builder) comesFromOutside(n *node, t trigger) bool {
 	return (t.kind != "message" || len(n.receives) == 0 || n.open) && (t.kind != "signal" || !b.signalled[t.code] || b.shared[t.code])
 }
 
+// otherInstances is the condition for an event to get from outside a signal that the diagram
+// throws. There may be no other instance to throw it, so that can stop being true at any time.
+func (b *builder) otherInstances(n *node) move {
+	if len(n.triggers) != 1 || len(b.signalsOf(n)) == 0 || n.home != b.diagram {
+		return move{}
+	}
+	const role = "other instances"
+	_, known := b.global[placeKey{b.info.Activities[0], role}]
+	others := b.globalPlace(b.info.Activities[0], role)
+	if !known {
+		b.net.Places[others].Initial = 1
+		b.addOne(system.Tau, taking(others))
+	}
+	return reading(others)
+}
+
 // catchAll translates an intermediate event that needs all its triggers. It needs as
 // many messages as it has definitions of one, by any of its flows.
 func (b *builder) catchAll(sc *scope, n *node, inputs []placeID, arrivals []move) {
@@ -92,7 +108,7 @@ func (b *builder) catchEvent(sc *scope, n *node) {
 	}
 	b.awaitMessage(n, inputs...)
 	if b.isExternal(n) {
-		ways = append(ways, arrivals...)
+		ways = append(ways, combine(arrivals, []move{b.otherInstances(n)})...)
 	}
 	b.add(b.step(n.wholeStep()), ways, b.departure(sc, n))
 }

@@ -158,7 +158,7 @@ func (r *reader) linkCalls() {
 		r.library = libraryOf(r.in, r.finder)
 	}
 	for _, n := range r.nodes {
-		if r.library != nil && n.callees == nil {
+		if r.library != nil {
 			r.library.resolve(n)
 		}
 		switch {
