@@ -112,7 +112,7 @@ type model struct {
 
 func (m *model) Info() *system.Info { return &m.info }
 
-func (m *model) System(_ context.Context, opts system.Query) (system.System, error) {
+func (m *model) System(ctx context.Context, opts system.Query) (system.System, error) {
 	if err := opts.Check(&m.info, true); err != nil {
 		return nil, err
 	}
@@ -123,6 +123,13 @@ func (m *model) System(_ context.Context, opts system.Query) (system.System, err
 	sameData := opts.Given == "" && (opts.FollowsData() || !m.isSteered())
 	if sameData && !m.needsHangs(opts) && !onDemand && !fails && !opts.Timed && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {
 		return m.net.System(opts), nil
+	}
+	if m.needsHangs(opts) {
+		for _, p := range m.callees {
+			if err := p.home.searchHangs(ctx, hangQuery{opts.Faults, opts.FollowsData()}); err != nil {
+				return nil, err
+			}
+		}
 	}
 	build := func() (*tokens.Net, error) { return translate(m.diagram, opts) }
 	if !onDemand && opts.Given == "" {

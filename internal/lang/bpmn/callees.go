@@ -3,7 +3,6 @@ package bpmn
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
@@ -112,11 +111,9 @@ func (b *builder) looksInside(p *node) bool {
 // mayHang reports whether a call may never return, because a process gets stuck, enters
 // a loop without an exit or finds no way out.
 func (b *builder) mayHang(n *node) bool {
-	if !b.showsHangs {
-		return false
-	}
-	return slices.ContainsFunc(calledFrom([]*node{n}), func(p *node) bool {
-		return p.home != b.diagram && p.home.hangs(hangQuery{b.faults, b.precise})
+	return b.showsHangs && slices.ContainsFunc(calledFrom([]*node{n}), func(p *node) bool {
+		hangs, _ := p.home.hanging.Load(hangQuery{b.faults, b.precise})
+		return hangs == true
 	})
 }
 
@@ -128,18 +125,23 @@ type hangQuery struct {
 // maxHangStates limits the search of a callee. Past it, the callee is taken to hang.
 const maxHangStates = 100_000
 
-// hangs searches a callee, once for all its callers.
-func (d *diagram) hangs(q hangQuery) bool {
-	search, _ := d.hanging.LoadOrStore(q, sync.OnceValue(func() bool {
-		m, err := d.asCallee()
-		if err != nil {
-			return true
-		}
+// searchHangs finds out whether a diagram of the library can hang, once for all its callers.
+// It fails only if ctx ends.
+func (d *diagram) searchHangs(ctx context.Context, q hangQuery) error {
+	if _, known := d.hanging.Load(q); known {
+		return nil
+	}
+	hangs := true
+	if m, err := d.asCallee(); err == nil {
 		cfg := engine.Config{Faults: q.faults, Data: q.data, Limits: graph.Limits{MaxStates: maxHangStates}}
-		result, err := engine.Run(context.Background(), m, system.Ends, cfg, findHangs)
-		return err != nil || result.Verdict != engine.Holds
-	}))
-	return search.(func() bool)() //nolint:forcetypeassert // nothing else is stored
+		result, err := engine.Run(ctx, m, system.Ends, cfg, findHangs)
+		hangs = err != nil || result.Verdict != engine.Holds
+	}
+	if err := graph.Stopped(ctx); err != nil {
+		return err
+	}
+	d.hanging.Store(q, hangs)
+	return nil
 }
 
 func findHangs(p *engine.Pass) error {
