@@ -62,6 +62,9 @@ func (n *Answer) Fill(r *result.Result, gate Recorder) error {
 
 func (n *Answer) conclude(r *result.Result) {
 	r.Cases, r.Limit = &n.cases, n.limit
+	if q, ok := n.question.(*rule); ok {
+		r.Limit = cmp.Or(r.Limit, q.hidden)
+	}
 	if doubts := slices.Sorted(maps.Keys(n.doubts)); len(doubts) > 0 && r.Limit == "" {
 		r.Limit = doubts[0] + " " + printable.Count(n.doubts[doubts[0]], "case")
 	}

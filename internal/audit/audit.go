@@ -74,7 +74,7 @@ func (a *Audit) EndAt(text string) (known bool) {
 			resolvers = append(resolvers, b.Pattern.Resolve)
 		}
 	}
-	resolvers = append(resolvers, func(e propols.Event) engine.Match { return names.Union(e, index.Find) })
+	resolvers = append(resolvers, index.Resolve)
 	events := []propols.Event{{{Name: text}}}
 	if parsed, err := propols.ParseEvent(text); err == nil {
 		events = append(events, parsed)
@@ -97,7 +97,6 @@ func (a *Audit) EndAt(text string) (known bool) {
 // AskRule adds a pattern rule. The error is about its condition.
 func (a *Audit) AskRule(b *rules.Binding) (answer *Answer, err error) {
 	t := &tally{question: a.newRule(b), verbs: [2]string{"breaks the rule", "break the rule"}}
-	t.limit = a.unobservable(b.Pattern)
 	if given := b.Rule.Given.Value; given != "" {
 		t.given, err = compiler{a.log, a.attributes}.condition(given)
 		if err != nil {

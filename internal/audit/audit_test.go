@@ -81,6 +81,11 @@ func TestVerdicts(t *testing.T) {
 		{"Aprove Exists", "", "Approve", `nothing in the processes matches "Aprove"; did you mean "Approve"?`},
 		{"{rule: A Exists, unless: C}", "", "A; C; B", "3"},
 		{"{rule: A Exists, outcomes: [faulted]}", "", "A; B", "vacuous"},
+		{"activity:* Except B IsAbsent After A", "", "A B B; A C; C A", "2"},
+		{"{for-each: {x: A | B}, rule: '${x} Exists at most 1 times'}", "", "A B; B C B; C C", "2"},
+		{"{for-each: {x: A | B}, rule: '${x} SeparateFrom C'}", "", "A/ann B/bob C/bob; A/ann B/ann C/bob", "1"},
+		{"kind:user IsAbsent", "", "A", "undecided"},
+		{"{for-each: {x: 'kind:write'}, rule: '${x} IsAbsent'}", "", "A", "undecided"},
 
 		{"A LeadsTo B", "Z", "A B Z; A Z; A; C", "2, 1 pending"},
 		{"A Precedes B", "Z", "B; A; A B Z", "1"},

@@ -18,7 +18,9 @@ import (
 type rule struct {
 	*Audit
 	instances []*instance
-	facts     bool
+	// hidden says why some instance is left out, if one is.
+	hidden string
+	facts  bool
 	// probes each tell whether a case puts a part to the test. They are dropped once one has.
 	probes []func(*trace) bool
 	tested bool
@@ -40,13 +42,25 @@ func (a *Audit) newRule(b *rules.Binding) *rule {
 	if len(b.Pattern.Outcomes) > 0 && !slices.Contains(b.Pattern.Outcomes, system.Completed) {
 		return r
 	}
-	for _, bound := range []*rules.Binding{b} {
+	for _, v := range b.Rule.ForEach {
+		for s := range b.Pattern.Expand(v.Event).Simple() {
+			if s.Kind == propols.OfKind && a.model == nil {
+				r.hidden = needsModel + s.String()
+			}
+		}
+	}
+	observable := a.naming.observable()
+	for _, bound := range b.Instances() {
 		pattern := bound.Pattern
+		if why := a.unobservable(pattern, observable); why != "" {
+			r.hidden = why
+			continue
+		}
 		matching := func(e propols.Event) []int {
 			m := pattern.Resolve(e)
 			return a.naming.matching(m.Steps, m.Ends)
 		}
-		in := &instance{binding: "", whole: a.newPart(pattern.Expr, matching)}
+		in := &instance{binding: bound.Instance, whole: a.newPart(pattern.Expr, matching)}
 		for _, e := range conjuncts(pattern.Expr) {
 			in.parts = append(in.parts, a.newPart(e, matching))
 		}
@@ -59,18 +73,17 @@ func (a *Audit) newRule(b *rules.Binding) *rule {
 	return r
 }
 
+const needsModel = "only the log's model, which --model names, can say what is "
+
 // unobservable says why the log cannot show whether the rule is kept, or returns "". That is so
 // if a name in it matches steps of the model but none that the log records.
-func (a *Audit) unobservable(pattern *engine.Rule) string {
-	observable := a.naming.observable()
+func (a *Audit) unobservable(pattern *engine.Rule, observable []bool) string {
 	for p := range pattern.Expr.Patterns() {
-		event := pattern.Expand(slices.Concat(p.Events()...))
-		for s := range event.Simple() {
+		written := slices.Concat(p.Events()...)
+		for _, s := range slices.AppendSeq(written, pattern.Expand(written).Simple()) {
 			if s.Kind == propols.OfKind && a.model == nil {
-				return "only the log's model, which --model names, can say what is " + s.String()
+				return needsModel + s.String()
 			}
-		}
-		for _, s := range event {
 			m := pattern.Resolve(propols.Event{s})
 			if len(m.Steps) > 0 && len(m.Ends) == 0 && !slices.ContainsFunc(m.Steps, func(id system.StepID) bool { return observable[id] }) {
 				return "the log does not record " + s.String()
@@ -214,7 +227,7 @@ func (in *instance) explain(p *part, at *system.Activity, t *trace) (string, *re
 		reason += " (at “" + at.Title() + "”)"
 	}
 	if in.binding != "" {
-		reason += " (" + in.binding + ")"
+		reason += " (for " + in.binding + ")"
 	}
 	return reason, run
 }
