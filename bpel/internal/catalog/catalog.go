@@ -64,6 +64,8 @@ type Facts struct {
 	Repeat system.StepID
 	// Early are faults in place of the node's step, Late in place of its response.
 	Early, Late []Raise
+	// Caught are on demand, and start a Catch in place of Enter. See [Facts.CaughtSteps].
+	Caught []Raise
 	// Recovery, unless nil, has the faults that the engine holds back.
 	Recovery *Recovery
 

@@ -33,6 +33,7 @@ func (c *Catalog) describe() {
 		if n.Callee != nil {
 			a.Calls = n.Callee.Names
 		}
+		describeWork(n, a)
 		if n.Parent != nil {
 			a.Parent = &all[n.Parent.ID]
 			a.Parent.Children = append(a.Parent.Children, a)

@@ -31,6 +31,11 @@ func (c *Catalog) listSteps() {
 			l.rethrows(n, raised)
 		}
 	}
+	for _, n := range c.Process.Nodes {
+		if n.Kind == tree.Catch {
+			l.caught(n, raised)
+		}
+	}
 }
 
 func (l lister) add(n *tree.Node, s system.Step) system.StepID {
@@ -236,22 +241,27 @@ func (l lister) rethrows(n *tree.Node, raised map[*tree.Node][]tree.FaultID) {
 		handler = handler.Parent
 	}
 	scope := handler.Parent
-	if _, ok := raised[scope]; !ok {
-		origin := scope // within a catch, a rethrow may bring in a fault from further out
-		for up := scope; up != nil; up = up.Parent {
-			if up.Kind == tree.Catch {
-				origin = up.Parent
-			}
-		}
-		raised[scope] = l.raisedWithin(origin)
-	}
 	var sources []source
-	for _, f := range raised[scope] {
+	for _, f := range l.reaching(scope, raised) {
 		if l.Select(scope, f) == handler {
 			sources = append(sources, source{l.Faults[f], system.NoFaults})
 		}
 	}
 	l.Of(n).Early = l.raises(n, sources)
+}
+
+// reaching lists the faults that may reach a scope. raised remembers the answers.
+func (l lister) reaching(scope *tree.Node, raised map[*tree.Node][]tree.FaultID) []tree.FaultID {
+	origin := scope // within a catch, a rethrow may bring in a fault from further out
+	for up := scope; up != nil; up = up.Parent {
+		if up.Kind == tree.Catch {
+			origin = up.Parent
+		}
+	}
+	if _, ok := raised[origin]; !ok {
+		raised[origin] = l.raisedWithin(origin)
+	}
+	return raised[origin]
 }
 
 // raisedWithin lists all faults that may reach the scope, and some that do not.

@@ -29,7 +29,7 @@ func (b *builder) configure(u *unit) {
 	u.stopAt(acting, true)
 	u.stopAt(misused, true)
 	u.stopAt(finishing, b.Watched[f.Done])
-	u.stopAt(entering, b.Watched[f.Enter] || u.kind == tree.Receive && f.Contested)
+	u.stopAt(entering, b.Watched[f.Enter] || b.watchesCatch(u) || u.kind == tree.Receive && f.Contested)
 	switch u.kind {
 	case tree.Invoke, tree.Call, tree.Opaque:
 		u.stopAt(awaiting, len(u.late) > 0 || u.writes || b.Watched[f.Response] || !b.Terse && u.kind == tree.Invoke)

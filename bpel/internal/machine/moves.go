@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"slices"
+
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -119,12 +121,22 @@ func (s *State) enterMoves(u *unit, buf moves) moves {
 	}
 	step := s.watchedOr(u.facts.Enter)
 	switch {
+	case s.watchesCatch(u):
+		for way, caught := range u.facts.CaughtSteps(s.faultOf(u.parent)) {
+			buf = append(buf, move(u, entering, s.watchedOr(caught), proceed, way))
+		}
+		return buf
 	case !u.startsAtEntry():
 		return append(buf, move(u, entering, step, proceed, 0))
 	case u.kind != tree.ForEach || u.rounds == catalog.Unknown || u.needed <= u.rounds:
 		buf = s.writeMoves(u, entering, step, buf)
 	}
 	return raiseMoves(u, entering, u.early, buf)
+}
+
+// watchesCatch reports whether the question asks for which fault the handler u starts.
+func (m *Machine) watchesCatch(u *unit) bool {
+	return slices.ContainsFunc(u.facts.Caught, func(r catalog.Raise) bool { return m.Watched[r.Step] })
 }
 
 func (s *State) actMoves(u *unit, buf moves) moves {
