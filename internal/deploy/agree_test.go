@@ -20,6 +20,8 @@ import (
 
 var compositions = flag.Int("compositions", 60, "how many generated compositions the engines are compared on")
 
+var firstSeed = flag.Int("seed", 0, "the seed of the first generated composition")
+
 // A generator writes compositions in which most conversations fit, and some do not.
 type generator struct {
 	*rand.Rand
@@ -27,6 +29,8 @@ type generator struct {
 	answers []bool
 	self    int
 	budget  int
+	// oracle adds rollbacks, events and a second entry point, and deploys the processes as composites.
+	oracle bool
 }
 
 func (g *generator) one(options ...string) string { return options[g.IntN(len(options))] }
@@ -40,7 +44,7 @@ func (g *generator) processes() []string {
 		g.budget = 2 + g.IntN(4)
 		name, body := fmt.Sprint("P", g.self), g.activity(2)
 		switch {
-		case g.self == 0:
+		case g.self == 0 || g.self == 1 && g.oracle && len(g.answers) > 2:
 			texts = append(texts, process(name, start("outside", "go"), g.conversation(), body))
 		case g.answers[g.self]:
 			texts = append(texts, service(name, body, g.one(reply("ask"), reply("ask"), either(reply("ask"), refuse)), g.activity(0)))
@@ -49,7 +53,37 @@ func (g *generator) processes() []string {
 			texts = append(texts, service(name, body, g.one(done, done, either(done, send("client", "sorry")), either(done, empty))))
 		}
 	}
+	if g.oracle && g.IntN(3) == 0 {
+		texts = append(texts, process("Subscriber", onEvent, g.one(send("outside", "a"), throw, exit)))
+	}
 	return texts
+}
+
+// deploy puts each process into a composite of its own, or all into one.
+func (g *generator) deploy(texts []string) files {
+	repository, together := files{}, g.IntN(3) == 0
+	var all []string
+	for i, text := range texts {
+		name := fmt.Sprint("P", i)
+		own := []string{component(name, g.one("", "", inline), g.one("", ownWork), g.one("", `<business-events><subscribe name="t:Ordered"><filter/></subscribe></business-events>`))}
+		if !together || g.IntN(2) == 0 {
+			own = append(own, public(name))
+		}
+		for other := range g.answers {
+			if link := fmt.Sprint("P", other); together {
+				own = append(own, wire(name+"/"+link, link+"/client"))
+			} else {
+				own = append(own, reference(name, link, addressOf(link)))
+			}
+		}
+		all = append(all, own...)
+		if together {
+			repository[name+".bpel"], repository["composite.xml"] = text, composite("App", all...)
+		} else {
+			repository[name+"/"+name+".bpel"], repository[name+"/composite.xml"] = text, composite(name, own...)
+		}
+	}
+	return repository
 }
 
 var openTest = regexp.MustCompile(`t:open\(\)`)
@@ -64,6 +98,9 @@ func (g *generator) steer(text string) string {
 }
 
 func (g *generator) activity(depth int) string {
+	if g.oracle { // or there would be too many states for the reference engine
+		depth = min(depth, 1)
+	}
 	g.budget--
 	if depth <= 0 || g.budget <= 0 {
 		return g.basic()
@@ -79,6 +116,8 @@ func (g *generator) basic() string {
 	switch n := g.IntN(20); {
 	case n < 8 && g.self < len(g.answers)-1:
 		return g.conversation()
+	case n >= 15 && g.oracle:
+		return g.one(either(rollback, empty), either(rollback, empty), pause, publish)
 	case n < 10:
 		return g.one(receive("client", "more"), send("client", "done"), send(fmt.Sprint("P", g.IntN(len(g.answers))), g.one("more", "note")))
 	case n < 12:
@@ -90,6 +129,9 @@ func (g *generator) basic() string {
 
 func (g *generator) conversation() string {
 	callee := g.self + 1 + g.IntN(len(g.answers)-g.self-1)
+	if g.oracle && len(g.answers) > 2 { // the second process is an entry point
+		callee = max(callee, 2)
+	}
 	link := fmt.Sprint("P", callee)
 	later := g.one(empty, empty, empty, send(link, "more"), send(link, "note"))
 	if g.answers[callee] {
@@ -116,8 +158,8 @@ func (g *generator) sentence(info *system.Info) string {
 func TestEnginesAgree(t *testing.T) {
 	defer func() { engine.Retries = nil }()
 	compared := map[engine.Verdict]int{}
-	for seed := range *compositions {
-		g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 6))}
+	for seed := *firstSeed; seed < *firstSeed+*compositions; seed++ {
+		g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 6)), oracle: seed%3 == 2}
 		texts := g.processes()
 		engine.Retries = func(err error) { // at first, the entry points that a rule does not concern may end in any way
 			assert.ErrorContains(t, err, "the other entry points", "a run was not lifted")
@@ -129,6 +171,10 @@ func TestEnginesAgree(t *testing.T) {
 			}
 		}
 		m := compose(t, texts)
+		if g.oracle {
+			repository := g.deploy(texts)
+			m, texts = deployed(t, repository), []string{fmt.Sprint(repository)}
+		}
 		fast := engine.Config{Faults: system.Faults(seed % 4), Data: true, Limits: graph.Limits{MaxStates: 200_000}}
 		slow := fast
 		slow.Reference = true
@@ -165,7 +211,7 @@ func TestEnginesAgree(t *testing.T) {
 // replays reports whether the unreduced composition can take the steps of a run.
 // A real run may have more messages in transit than the usual bound.
 func replays(t *testing.T, m system.Model, cfg engine.Config, run *engine.Trace) bool {
-	sys, err := m.System(t.Context(), system.Query{Faults: cfg.Faults, Bounds: system.Bounds{Buffer: 16}, Preserve: system.Preserve{Watch: slices.DeleteFunc(slices.Clone(run.Steps), func(s system.StepID) bool { return s == system.Tau })}})
+	sys, err := m.System(t.Context(), system.Query{Faults: cfg.Faults, Bounds: system.Bounds{Buffer: 16, Instances: 8}, Preserve: system.Preserve{Watch: slices.DeleteFunc(slices.Clone(run.Steps), func(s system.StepID) bool { return s == system.Tau })}})
 	require.NoError(t, err)
 	cursor := sys.Start()
 	states := map[string]bool{string(cursor.Pack(nil)): true}

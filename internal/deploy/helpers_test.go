@@ -86,7 +86,7 @@ func process(name string, body ...string) string {
 			links = append(links, link)
 		}
 	}
-	return wrap(`process name="`+name+`" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable" xmlns:t="urn:t" xmlns:tibex="http://www.tibco.com/bpel/2007/extensions"`,
+	return wrap(`process name="`+name+`" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable" xmlns:t="urn:t" xmlns:tibex="http://www.tibco.com/bpel/2007/extensions" xmlns:bpelx="http://schemas.oracle.com/bpel/extension"`,
 		wrap("partnerLinks", links...), `<variables><variable name="v"/></variables>`, seq(body...))
 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// Wire makes n fail only as its partner does or, unforeseen, on the way
-// there. It must be called before the catalog is used.
+// Wire makes n fail only as its partner does or on the way there, which is
+// unforeseen unless the way is by an address. It must be called before the catalog is used.
 func (c *Catalog) Wire(n *tree.Node, partner system.Partner) system.SendSteps {
 	f := c.Of(n)
 	f.Wired = true
@@ -38,6 +38,9 @@ func (c *Catalog) wireFailures(failures []Raise, partner system.Partner, unnamed
 		name, own := c.Faults[r.Fault].Name.Local, system.CaughtFaults
 		if c.Info.Steps[r.Step].Shows == system.UncaughtFaults {
 			own = system.AllFaults
+		}
+		if fault := c.Faults[r.Fault].Name; partner.Remote && (fault == unforeseen || slices.Contains(c.Process.EngineFaults, fault)) {
+			own = min(own, r.Mode)
 		}
 		failures[i].Mode, c.Mode[r.Step], c.Info.Steps[r.Step].Mode = own, own, own
 		steps.Failures = append(steps.Failures, r.Step)

@@ -21,7 +21,7 @@ import (
 // with which the call can end.
 type summary struct {
 	runs map[system.StepID]*system.Run
-	// any is one of them, for a call that is cut short or fails on its own.
+	// any is one of them, for a call that is cut short.
 	any *system.Run
 }
 
@@ -157,6 +157,7 @@ func (n *Network) summarise(p *port, results []result) *summary {
 	fitting := make([]bool, len(results))
 	for _, step := range append([]system.StepID{p.Response}, p.Failures...) {
 		if p.member.info.Steps[step].Injected {
+			a.runs[step] = &system.Run{} // the message is lost
 			continue
 		}
 		for i, r := range slices.Backward(results) {

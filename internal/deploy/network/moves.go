@@ -63,7 +63,8 @@ func (s *state) Moves(buf []system.Move) []system.Move {
 		}
 	}
 	s.bounded = s.bounded || len(s.stalled) > 0
-	if len(buf) == before {
+	s.forced = len(buf) == before
+	if s.forced {
 		buf = append(buf, s.stalled...)
 	}
 	if len(buf) == before && s.cut {
@@ -141,7 +142,7 @@ func (s *state) isFree(i instance, step system.StepID, served bool) bool {
 	case succeeding:
 		return !r.port.Waits && s.localOf(i).awaiting(r.port) > s.calls(i.slot, r.port)
 	case failing:
-		return !r.port.Waits && !served
+		return !r.port.Waits && !served && !s.needsLoss(r.port, step)
 	default:
 		return true
 	}
@@ -180,10 +181,17 @@ func (s *state) serves(m message, i instance, step system.StepID, r effect) bool
 	case replying:
 		return m.isHeld(i.slot) && m.inbox == r.inbox.index
 	case succeeding, failing:
-		return m.caller == i.slot && m.port == r.port.index && s.ends(m, r.port, step)
+		return m.caller == i.slot && m.port == r.port.index && s.ends(m, r.port, step) && (m.stage == lost || !s.needsLoss(r.port, step))
 	default:
 		return false
 	}
+}
+
+// needsLoss reports whether a send ends with a step only if its message is lost.
+// That a one-way message fails and yet arrives is more than anybody expects.
+func (s *state) needsLoss(p *port, step system.StepID) bool {
+	own := &p.member.info.Steps[step]
+	return (!p.Waits || p.Inline) && own.Injected && own.Mode == system.ExpectedFaults && s.opts.Faults == system.ExpectedFaults
 }
 
 // ends reports whether a send can end with a step, now that its message has come so far.

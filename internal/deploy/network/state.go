@@ -16,6 +16,8 @@ type state struct {
 	bounded bool
 	// stalled lists the sends that a bound held back in the last call of Moves.
 	stalled []system.Move
+	// forced says that it found no moves but those past a bound, or the network's own.
+	forced  bool
 	scratch scratch
 }
 

@@ -26,7 +26,7 @@ type scratch struct {
 // first, so that a call is followed to its end before the next is made. But who
 // can send again and again runs ahead, so that a bound that can be met is.
 func (s *state) Stubborn(all []system.Move, o system.Observer) []system.Move {
-	if s.cut || all[0].Who == nobody || len(s.stalled) > 0 && all[0] == s.stalled[0] {
+	if s.forced || s.isChoosing() {
 		return all
 	}
 	for family := int32(0); int(family) < len(s.slots) && s.slots[family].parent == nobody; family++ {
