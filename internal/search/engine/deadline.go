@@ -148,85 +148,109 @@ func (t *ruleCheck) findLate(d demand) error {
 // maxRounds is how many rounds of a loop are spelt out to show that they add up to a miss.
 const maxRounds = 20
 
+// lastDoubling is the attempt at which findSlowest gets the whole budget. Before it, a
+// large model has the chance to show a miss without being searched in full.
+const lastDoubling = 7
+
 // findLateRun returns a run that misses the deadline, or else notes the longest wait.
 //
 // It tries short limits first, and doubles the wait that it has found. So a loop that
-// can use up any time shows after a few rounds, however far off the deadline is. Once
-// a limit is kept, the longest wait lies between low and high, and is closed in on.
+// can use up any time shows after a few rounds, however far off the deadline is.
 func (t *ruleCheck) findLateRun(d demand, excused map[Offender]bool) (*Trace, error) {
 	d, err := t.withDeadline(d, excused)
 	if err != nil {
 		return nil, err
 	}
 	allowed := d.leaf.pattern.Within.Value.Truncate(timed.Tick)
-	var limit, low time.Duration
-	for high, tries := system.Forever, 0; low < high; {
-		t.measure(d.leaf.pattern, excused, limit)
-		run, err := t.findRun(t.against(d.whole()))
-		switch {
-		case err != nil:
+	var low time.Duration
+	for attempt := 0; ; attempt++ {
+		find := func(faults system.Faults) (*Trace, time.Duration, error) {
+			switch {
+			case t.reference, attempt != 1 && attempt != lastDoubling:
+				return t.findSlower(d, excused, faults, low+min(low, allowed-low))
+			case attempt == lastDoubling:
+				return t.findSlowest(d, excused, faults)
+			}
+			defer t.spendLittle()()
+			run, bound, err := t.findSlowest(d, excused, faults)
+			if graph.IsLimit(err) {
+				return nil, system.Forever, nil
+			}
+			return run, bound, err
+		}
+		run, bound, err := find(t.opts.Faults)
+		if err != nil {
 			return nil, err
-		case run == nil && t.allows(): // the runs that get their answer have been measured
-			return nil, nil
-		case run == nil:
-			high = min(limit, t.clock.Longest())
-		case misses(run, allowed, len(d.escapes) == 0):
-			return t.plainer(d, run, func() (*Trace, error) {
-				g := t.against(d.whole())
-				g.opts.Faults = system.NoFaults
-				return t.findRun(g)
-			}), nil
-		default:
+		}
+		if run != nil && d.isMissedBy(run) {
+			if !t.needsFault(run) {
+				return run, nil
+			}
+			plain, _, _ := find(system.NoFaults) // the first run stands, whatever stops this search
+			if plain != nil && plain.Outcome != system.Endless && d.isMissedBy(plain) {
+				return plain, nil
+			}
+			return run, nil
+		}
+		if run != nil {
+			low = max(low, run.Overdue.Longest)
+		}
+		if bound <= allowed {
+			return nil, t.noteLongest(d, excused, low, bound)
+		}
+	}
+}
+
+// findSlower returns a run that waits longer than a limit, or else a bound on the wait.
+func (t *ruleCheck) findSlower(d demand, excused map[Offender]bool, faults system.Faults, limit time.Duration) (*Trace, time.Duration, error) {
+	t.measure(d.leaf.pattern, excused, limit)
+	g := t.against(d.whole())
+	g.opts.Faults = faults
+	if run, err := t.findRun(g); run != nil || err != nil {
+		return run, system.Forever, err
+	}
+	return nil, min(limit, t.clock.Longest()), nil
+}
+
+// littleStates is the work spent on a search that the verdict can do without.
+const littleStates = 20_000
+
+// spendLittle sets a small budget aside for the searches until restore is called.
+func (t *ruleCheck) spendLittle() (restore func()) {
+	budget := t.budget
+	t.budget = graph.NewBudget(t.ctx, graph.Limits{MaxStates: littleStates, MaxBytes: graph.SmallBytes})
+	return func() { t.budget = budget }
+}
+
+// noteLongest closes in on the longest wait, which lies between low and high. If that
+// takes too long, high has to do.
+func (t *ruleCheck) noteLongest(d demand, excused map[Offender]bool, low, high time.Duration) error {
+	if t.allows() { // the runs that get their answer have been measured in another mode
+		return nil
+	}
+	defer t.spendLittle()()
+	for try := 0; max(low, t.longest) < high; try++ {
+		limit := [...]time.Duration{low, high - timed.Tick, (low + (high-low)/2).Truncate(timed.Tick)}[try%3]
+		run, bound, err := t.findSlower(d, excused, t.opts.Faults, limit)
+		if graph.IsLimit(err) {
+			break
+		} else if err != nil {
+			return err
+		}
+		if high = min(high, bound); run != nil {
 			low = run.Overdue.Longest
 		}
-		if limit == 0 && high == system.Forever && !t.reference {
-			run, bound, err := t.findSlowest(d, excused, t.opts.Faults)
-			switch {
-			case err != nil:
-				return nil, err
-			case run != nil && misses(run, allowed, len(d.escapes) == 0):
-				return t.plainer(d, run, func() (*Trace, error) {
-					plain, _, err := t.findSlowest(d, excused, system.NoFaults)
-					return plain, err
-				}), nil
-			case bound <= allowed && t.allows():
-				return nil, nil
-			case bound <= allowed:
-				high = bound
-			}
-			if run != nil {
-				low = max(low, run.Overdue.Longest)
-			}
-		}
-		if high == system.Forever {
-			limit = low + min(low, allowed-low)
-			continue
-		}
-		limit = [...]time.Duration{high - timed.Tick, low, (low + (high-low)/2).Truncate(timed.Tick)}[tries%3]
-		tries++
 	}
-	t.longest = max(t.longest, low)
-	return nil, nil
+	t.longest = max(t.longest, low, high)
+	return nil
 }
 
-// misses reports whether a run that breaks a shorter limit shows that the one allowed is
-// broken. repeatable says that more rounds of a loop cannot get it out of being judged.
-func misses(run *Trace, allowed time.Duration, repeatable bool) bool {
-	o := run.Overdue
+// isMissedBy reports whether a run that breaks a shorter limit shows that the deadline is
+// missed. More rounds of a loop might give it an escape, if the demand has any.
+func (d demand) isMissedBy(run *Trace) bool {
+	o, allowed := run.Overdue, d.leaf.pattern.Within.Value
 	return o == nil || !o.Late || o.Longest > allowed || !o.Answered && run.Outcome == system.Endless ||
-		repeatable && o.Round > 0 && allowed/o.Round > maxRounds
-}
-
-// plainer returns a run without injected faults in place of one with them, if that misses too.
-func (t *ruleCheck) plainer(d demand, run *Trace, findPlain func() (*Trace, error)) *Trace {
-	if !t.needsFault(run) {
-		return run
-	}
-	plain, _ := findPlain() // the first run stands, whatever stops this search
-	if plain != nil && plain.Outcome != system.Endless && misses(plain, d.leaf.pattern.Within.Value, len(d.escapes) == 0) {
-		return plain
-	}
-	return run
+		len(d.escapes) == 0 && o.Round > 0 && allowed/o.Round > maxRounds
 }
 
 // tellMiss says how late an answer is.

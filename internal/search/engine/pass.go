@@ -24,6 +24,7 @@ type Pass struct {
 // states. The findings are in the order of their activities.
 func Run(ctx context.Context, model system.Model, aspect system.Aspect, cfg Config, check func(*Pass) error) (*Result, error) {
 	q := ask(ctx, system.OneAtATime(model), cfg)
+	q.opts.Local = true
 	r, err := q.answer(check(&Pass{q.info, q, aspect}))
 	if err != nil {
 		return nil, err

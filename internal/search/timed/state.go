@@ -13,7 +13,7 @@ import (
 // has all values from when the state is entered until some move is due.
 //
 // No clock passes the greatest time of its moves, nor that of the deadline its limit
-// unless the step Late follows. So there are finitely many zones without widening any.
+// unless the step Late follows. So there are finitely many zones.
 type state struct {
 	system.State
 	model    *Model
@@ -43,6 +43,8 @@ type timer struct {
 	index int
 	// fresh says that the last move has started it.
 	fresh bool
+	// holdsBack says that one of its moves has a least time. Like fresh, it is not packed.
+	holdsBack bool
 }
 
 type round uint8
@@ -190,6 +192,12 @@ func (s *state) enter(next stage, begins bool, taken int) {
 			s.zone.constrain(t.index, 0, t.most)
 		}
 	}
+	for _, t := range s.timers {
+		if t.index != 0 && !t.holdsBack {
+			// No move waits for this clock, so a greater value allows nothing that a lesser one does not.
+			s.zone.forgetMost(t.index, t.most)
+		}
+	}
 	if next == pending {
 		// Only how long the wait can be matters. A path that skips Late is still one of the model's.
 		s.zone.forgetLeast(s.waited())
@@ -225,6 +233,7 @@ func (s *state) listTimers(old *clocks, taken int) {
 		}
 		at, listed := s.find(d.Clock)
 		if listed {
+			s.timers[at].holdsBack = s.timers[at].holdsBack || d.Min > 0
 			continue
 		}
 		t := timer{key: d.Clock, tokens: max(d.Tokens, 1), fresh: true}
@@ -238,7 +247,7 @@ func (s *state) listTimers(old *clocks, taken int) {
 				t.round, t.index, t.fresh = was.round, was.index, false
 			}
 		}
-		t.most = ticksAbove(t.round.span(d).Max)
+		t.most, t.holdsBack = ticksAbove(t.round.span(d).Max), t.round.span(d).Min > 0
 		s.timers, s.urgent = slices.Insert(s.timers, at, t), s.urgent || t.most == 0
 	}
 }

@@ -77,6 +77,15 @@ func (z *zone) forgetLeast(clock int) {
 	}
 }
 
+// forgetMost adds the values in which a clock is more, up to a bound.
+func (z *zone) forgetMost(clock int, most ticks) {
+	for j := range z.size {
+		if j != clock {
+			z.bounds[clock*z.size+j] = most + z.at(0, j)
+		}
+	}
+}
+
 // rename makes z a zone whose clock i is the clock sources[i] of old. A source of 0 starts a clock.
 func (z *zone) rename(old *zone, sources []int) {
 	z.size, z.bounds = len(sources), z.bounds[:0]
