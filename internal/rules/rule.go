@@ -117,8 +117,8 @@ func (r *Rule) English() string {
 			limits = append(limits, "without "+r.settings.Unless.String())
 		}
 	}
-	for _, v := range slices.Backward(r.ForEach) {
-		text = "With ${" + v.Name + "} for each name of " + v.Event.English() + ": " + text
+	for _, v := range r.ForEach {
+		text += " Here ${" + v.Name + "} stands for each name of " + v.Event.English() + "."
 	}
 	if r.Given.Value != "" {
 		limits = append(limits, "in which "+r.Given.Value)
