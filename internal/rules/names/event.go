@@ -103,8 +103,3 @@ func keep[T member](items, others []T, among bool) []T {
 		return found != among
 	})
 }
-
-// Union is [Evaluate] for an event without compounds.
-func Union(event propols.Event, find func(propols.Selector) Match) engine.Match {
-	return Evaluate(nil, event, find)
-}
