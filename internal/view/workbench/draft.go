@@ -1,20 +1,15 @@
 package workbench
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
-	"net/http"
+	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/rules"
-	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
@@ -23,142 +18,159 @@ import (
 
 // A draft is a rule that is being written.
 type draft struct {
-	// File is the process on whose diagram it is built.
-	File string
-	// Text is a sentence or, if CTL is set, a formula.
-	Text              string
-	CTL               bool
-	Name, Description string
-	Severity          propols.Severity
-	// OnlyHere restricts it to File.
+	form
+	// File is the process on whose diagram it is built, and OnlyHere restricts it to that.
+	File     string
 	OnlyHere bool
-	// Revision is that of the rules file when the draft was begun.
-	Revision string
+	// Origin, unless nil, is the saved rule that it is to replace.
+	Origin *origin
 }
 
-// A preview says what a draft means, and how the process fares under it.
+// A preview says what a draft means, and how the processes fare under it.
 type preview struct {
 	// Mistakes keep it from being saved, and Warnings do not.
 	Mistakes []string `json:"mistakes,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 	// Column is where in the text a mistake of syntax is, from 1.
-	Column    int      `json:"column,omitempty"`
-	English   string   `json:"english,omitempty"`
-	Keeps     []string `json:"keeps,omitempty"`
-	Breaks    []string `json:"breaks,omitempty"`
-	NoRuns    string   `json:"noRuns,omitempty"`
+	Column   int       `json:"column,omitempty"`
+	Conflict *conflict `json:"conflict,omitempty"`
+	English  string    `json:"english,omitempty"`
+	Keeps    []string  `json:"keeps,omitempty"`
+	Breaks   []string  `json:"breaks,omitempty"`
+	NoRuns   string    `json:"noRuns,omitempty"`
+	// Result is that of the draft's own process. Processes has all that the rule applies to.
 	Result    *verdict `json:"result,omitempty"`
+	Processes []judged `json:"processes,omitempty"`
 	RulesFile string   `json:"rulesFile"`
-	Revision  string   `json:"revision"`
 
-	// name is the rule's, and text that of the rules file with it.
-	name string
-	text []byte
+	name   string
+	target *target
+	// stored says that the file has this very rule already.
+	stored bool
+	// paths and opts are for a check of the very text that saving would write.
+	paths []string
+	opts  session.Options
 }
 
-func (s *Server) try(ctx context.Context, d *draft) (any, error) { return s.preview(ctx, d) }
+// A conflict is what has become of the rule that a draft was to replace. It is empty if that is gone.
+type conflict struct {
+	Revision string `json:"revision,omitempty"`
+	Text     string `json:"text,omitempty"`
+}
 
-// preview checks the very text that saving would write.
-func (s *Server) preview(ctx context.Context, d *draft) (*preview, error) {
-	process, err := s.find(ctx, d.File)
+type judged struct {
+	cell
+	File string `json:"file"`
+	Name string `json:"name"`
+}
+
+func (s *Server) try(ctx context.Context, d *draft) (any, error) {
+	p, err := s.prepare(ctx, d)
+	if err != nil || len(p.Mistakes) > 0 {
+		return p, err
+	}
+	list, _ := session.LoadRules(p.opts, p.paths...) // the check reports what is wrong
+	if len(list) > 0 {
+		e := list[len(list)-1].Explain()
+		p.English, p.Keeps, p.Breaks, p.NoRuns = e.English, e.Keeps, e.Breaks, e.NoRuns
+	}
+	report := session.Check(ctx, p.paths, p.opts)
+	p.addErrors(report)
+	p.addVerdicts(report, d.File)
+	return p, ctx.Err()
+}
+
+var globSigns = regexp.MustCompile(`[*?\[\]{}\\]`)
+
+// prepare works out what saving a draft would write, and which processes that concerns.
+func (s *Server) prepare(ctx context.Context, d *draft) (*preview, error) {
+	t, err := s.target(ctx, d.Origin)
 	if err != nil {
 		return nil, err
 	}
-	old, err := s.readRules()
-	if err != nil {
-		return nil, err
+	p := &preview{RulesFile: t.path, target: t, paths: []string{s.root}, opts: s.opts}
+	f := d.form
+	if s.opts.Compose {
+		p.paths = []string{s.path}
+	} else if d.OnlyHere {
+		if _, err := s.find(ctx, d.File); err != nil {
+			return nil, err
+		}
+		p.paths, f.Settings = []string{d.File}, map[string]string{}
+		maps.Copy(f.Settings, d.Settings)
+		f.Settings["applies-to"] = globSigns.ReplaceAllString(discover.Relative(filepath.Dir(t.path), d.File), `\$0`)
 	}
-	p := &preview{RulesFile: s.rules, Revision: revision(old)}
-	rule, err := s.parse(d)
+	var old *propols.Rule
+	if d.Origin != nil {
+		old = t.rule(d.Origin.Name)
+	}
+	rule, err := f.rule(old)
 	if err != nil {
 		first := source.Diagnostics("", err)[0]
 		p.Mistakes, p.Column = []string{first.Message}, first.Column
 		return p, nil
 	}
-	p.text, err = propols.AppendRule(s.rules, old, rule)
-	if err != nil {
-		for _, mistake := range source.Diagnostics(s.rules, err) {
-			p.Mistakes = append(p.Mistakes, filepath.Base(s.rules)+": "+mistake.Message)
-		}
-		return p, nil
-	}
 	p.name = rule.Name
-	opts := s.opts
-	opts.Drafts = []rules.Source{{Path: s.rules, Text: p.text}}
-	opts.Rules, opts.Only, opts.NoBuiltins, opts.Baseline = opts.Rules[:min(1, len(opts.Rules))], []string{rule.Name}, true, ""
-	if rules, _ := session.LoadRules(opts, s.paths(process)...); len(rules) > 0 { // the check reports what is wrong
-		e := rules[len(rules)-1].Explain()
-		p.English, p.Keeps, p.Breaks, p.NoRuns = e.English, e.Keeps, e.Breaks, e.NoRuns
+	if twin := t.rule(rule.Name); twin != nil && (old == nil || old == twin) {
+		p.stored = revision(twin) == revision(rule)
 	}
-	p.addVerdict(session.Check(ctx, s.paths(process), opts))
-	return p, ctx.Err()
+	text, err := p.edit(d.Origin, old, rule)
+	for _, mistake := range source.Diagnostics(t.path, err) {
+		p.Mistakes = append(p.Mistakes, filepath.Base(t.path)+": "+mistake.Message)
+	}
+	p.opts.Drafts, p.opts.Only, p.opts.NoBuiltins = []rules.Source{{Path: t.path, Text: text}}, []string{rule.Name}, true
+	return p, nil
 }
 
-func (s *Server) parse(d *draft) (*propols.Rule, error) {
-	rule := &propols.Rule{Description: strings.TrimSpace(d.Description), Severity: cmp.Or(d.Severity, propols.Error)}
-	text := strings.NewReplacer("\n", " ", "\r", " ").Replace(d.Text)
-	var err error
-	if d.CTL {
-		_, err = ctl.Parse(text)
-		if syntax, ok := errors.AsType[*ctl.Error](err); ok {
-			err = &source.Diagnostic{Column: syntax.Column, Message: syntax.Message}
-		}
-		rule.CTL.Value = strings.TrimSpace(text)
-	} else {
-		rule.Expr, err = propols.ParseSentence(text)
-		if err == nil {
-			text = rule.Expr.String()
-		}
+// edit returns the rules file with the rule, or notes a conflict.
+func (p *preview) edit(o *origin, old, rule *propols.Rule) ([]byte, error) {
+	t := p.target
+	switch {
+	case o == nil:
+		return propols.AppendRule(t.path, t.data, rule)
+	case t.err != nil:
+		return nil, t.err
+	case old == nil:
+		p.Conflict, p.Mistakes = &conflict{}, []string{"Somebody has removed or renamed this rule since you opened it."}
+		return nil, nil
+	case revision(old) != o.Revision:
+		p.Conflict, p.Mistakes = &conflict{revision(old), old.YAML()}, []string{"Somebody has changed this rule since you opened it."}
+		return nil, nil
+	case old.Name != rule.Name:
+		p.Warnings = []string{fmt.Sprintf("Its name changes, so waivers and baseline entries for “%s” will not cover it.", old.Name)}
 	}
-	rule.Name = cmp.Or(strings.TrimSpace(d.Name), strings.TrimSpace(text))
-	if d.OnlyHere && !s.opts.Compose {
-		rule.AppliesTo = []propols.Text{{Value: discover.Relative(filepath.Dir(s.rules), d.File)}}
-	}
-	return rule, err
+	return propols.ReplaceRule(t.path, t.data, old.Name, rule)
 }
 
-func (p *preview) addVerdict(report *result.Report) {
+// addErrors lets no other file's error keep the rule from being saved.
+func (p *preview) addErrors(report *result.Report) {
+	var others []string
 	for _, d := range report.Errors {
-		p.Mistakes = append(p.Mistakes, d.Message)
+		if d.File == "" || sameFile(d.File, p.target.path) {
+			p.Mistakes = append(p.Mistakes, d.Message)
+		} else if !slices.Contains(others, d.File) {
+			others = append(others, d.File)
+		}
 	}
+	if len(others) == 1 {
+		p.Warnings = append(p.Warnings, others[0]+" has errors, so the rule may not have been judged there.")
+	} else if len(others) > 1 {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%d files have errors, so the rule may not have been judged there. The first is %s.", len(others), others[0]))
+	}
+}
+
+func (p *preview) addVerdicts(report *result.Report, file string) {
 	for _, process := range report.Processes {
-		if i := slices.IndexFunc(process.Results, func(r *result.Result) bool { return r.Rule == p.name }); i >= 0 {
-			p.Result, p.Warnings = new(newVerdict(process.Info, process.Results[i])), process.Results[i].Warnings
+		r := resultOf(process, p.target.path, p.name)
+		if r == nil {
+			continue
+		}
+		p.Processes = append(p.Processes, judged{newCell(r), process.File, process.Name})
+		if sameFile(process.File, file) {
+			p.Result, p.Warnings = new(newVerdict(process.Info, r)), append(p.Warnings, r.Warnings...)
 		}
 	}
 	if p.Result == nil && len(p.Mistakes) == 0 {
-		p.Warnings = []string{"The settings at the top of the rules file keep this rule from applying to this process."}
+		p.Warnings = append(p.Warnings, "The rule does not apply to this process.")
 	}
-}
-
-// readRules returns the bytes of the rules file, which are none if it does not exist.
-func (s *Server) readRules() ([]byte, error) {
-	if !s.holds(s.rules) {
-		return nil, &statusError{http.StatusForbidden, s.rules + " leads outside the folder"}
-	}
-	data, err := source.ReadFile(s.rules, source.MaxSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return data, err
-}
-
-func revision(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
-
-func (s *Server) save(ctx context.Context, d *draft) (any, error) {
-	p, err := s.preview(ctx, d)
-	if err != nil {
-		return nil, err
-	}
-	s.saving.Lock()
-	defer s.saving.Unlock()
-	switch now, err := s.readRules(); {
-	case err != nil:
-		return nil, err
-	case revision(now) != d.Revision || p.Revision != d.Revision:
-		return nil, &statusError{http.StatusConflict, s.rules + " has changed since you began this rule, so nothing was saved. Look at the verdict again, then save."}
-	case len(p.Mistakes) > 0:
-		return nil, errors.New(p.Mistakes[0])
-	}
-	return p.name, source.WriteFile(s.rules, p.text)
 }

@@ -91,7 +91,7 @@ func (s *Server) find(ctx context.Context, file string) (*result.Process, error)
 			return p, nil
 		}
 	}
-	return nil, &statusError{http.StatusNotFound, "there is no such process"}
+	return nil, &statusError{http.StatusNotFound, file + " is gone, or cannot be read."}
 }
 
 // paths says what has to be read to get a process.
@@ -102,14 +102,23 @@ func (s *Server) paths(p *result.Process) []string {
 	return []string{p.File}
 }
 
+type liveDetail struct {
+	*detail
+	// Folder keeps apart what the browser stores for several workbenches.
+	Folder string `json:"folder"`
+	Offer  offer  `json:"offer"`
+}
+
 func (s *Server) process(ctx context.Context, request *struct{ File string }) (any, error) {
 	p, err := s.find(ctx, request.File)
 	if err != nil {
 		return nil, err
 	}
-	d := newDetail(p, report.AllSource, s.root)
-	d.addNames(p.Info)
-	return d, nil
+	r, _, err := s.current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return liveDetail{newDetail(p, report.AllSource, s.root), discover.Real(s.root), newOffer(p.Info, rulesFiles(r), s.rules)}, nil
 }
 
 type walkRequest struct {
@@ -119,6 +128,7 @@ type walkRequest struct {
 
 type walkView struct {
 	Scene      *scene.Scene `json:"scene"`
+	Taken      int          `json:"taken"`
 	Choices    []choice     `json:"choices"`
 	Incomplete bool         `json:"incomplete"`
 	Rules      []ruleState  `json:"rules"`
@@ -148,7 +158,7 @@ func (s *Server) walk(ctx context.Context, request *walkRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := walkView{Scene: scene.New(p.Info, walk.Run), Incomplete: walk.Incomplete, Choices: []choice{}, Rules: []ruleState{}}
+	view := walkView{Scene: scene.New(p.Info, walk.Run), Taken: walk.Taken, Incomplete: walk.Incomplete, Choices: []choice{}, Rules: []ruleState{}}
 	for _, c := range walk.Choices {
 		view.Choices = append(view.Choices, choice{c.Move, scene.Preview(&c.Step)})
 	}

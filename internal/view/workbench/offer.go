@@ -1,37 +1,69 @@
 package workbench
 
 import (
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/rules/names"
 	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/propols"
 )
 
-// addNames says how a rule can name each activity: by its business concept if
-// it has one, or else by its own name.
-func (d *detail) addNames(info *system.Info) {
-	for _, e := range names.New(info, nil).List() {
-		list, found := &d.Activities[e.At.ID].Names, []string{e.Selector}
-		isActivity := strings.HasPrefix(e.Selector, "activity:")
-		hasConcept := e.At.Port != nil && len(e.At.Port.Concepts) > 0
-		if isActivity == !hasConcept && len(e.Also) > 0 {
-			found = []string{e.Also[0], e.Selector}
+// An offer has the selectors that the builder suggests for one process. Each matches something there.
+type offer struct {
+	// Picks has, by activity, those that name it, the best first.
+	Picks [][]pick `json:"picks"`
+	// General are the rest: aliases, kinds, lanes and ends.
+	General []string `json:"general"`
+}
+
+type pick struct {
+	Selector string `json:"selector"`
+	Shared   bool   `json:"shared,omitempty"`
+}
+
+func newOffer(info *system.Info, files []*propols.File, target string) offer {
+	index, aliases, general := names.New(info, nil), map[string]bool{}, map[string]bool{}
+	add := func(s propols.Selector, meaning ...propols.Selector) {
+		if m := index.Resolve(meaning); len(m.Steps)+len(m.Ends) > 0 {
+			general[s.String()] = true
 		}
-		if isActivity && !hasConcept {
-			*list = append(found, *list...)
-		} else {
-			*list = append(*list, found...)
-		}
-		if isActivity && info.Language != system.Net {
-			name := strings.TrimPrefix(e.Selector, "activity:")
-			*list = append(*list, "done:"+name, "failed:"+name)
-			if info.Language == system.BPMN {
-				*list = append(*list, "started:"+name)
+	}
+	for _, f := range files {
+		for _, alias := range f.Events {
+			aliases[alias.Name] = true
+			if sameFile(f.Path, target) {
+				add(propols.Selector{Name: alias.Name}, f.Expand(alias.Event)...)
 			}
 		}
 	}
-	for i := range d.Activities {
-		d.Activities[i].Names = slices.Compact(d.Activities[i].Names)
+	groups := map[propols.Selector]bool{}
+	for _, a := range info.Activities {
+		for _, kind := range a.Kinds {
+			groups[propols.Selector{Kind: propols.OfKind, Name: string(kind)}] = true
+		}
+		for _, lane := range slices.Concat(a.Lanes, a.Roles) {
+			groups[propols.Selector{Kind: propols.Lane, Name: lane}] = lane != system.Anybody
+		}
 	}
+	for _, kind := range []propols.Kind{propols.Invoke, propols.Receive, propols.Reply, propols.Failed, propols.Fault, propols.Catch} {
+		groups[propols.Selector{Kind: kind, Name: "*"}] = true
+	}
+	for _, outcome := range system.OutcomeNames[:system.Endless] {
+		groups[propols.Selector{Kind: propols.End, Name: outcome}] = true
+	}
+	for s, wanted := range groups {
+		if wanted {
+			add(s, s)
+		}
+	}
+	o := offer{General: slices.Sorted(maps.Keys(general))}
+	for _, list := range index.Picks(aliases) {
+		picks := []pick{}
+		for _, p := range list {
+			picks = append(picks, pick(p))
+		}
+		o.Picks = append(o.Picks, picks)
+	}
+	return o
 }

@@ -38,7 +38,7 @@ type Server struct {
 	mu      sync.Mutex
 	version string
 	report  *result.Report
-	// saving is held from the last look at the rules file until it is replaced.
+	// saving is held from the first look at a rules file until it is replaced.
 	saving sync.Mutex
 }
 
@@ -106,6 +106,8 @@ func (s *Server) Handler() http.Handler {
 	mux.Handle("POST /api/process", api(s.process))
 	mux.Handle("POST /api/try", api(s.try))
 	mux.Handle("POST /api/save", api(s.save))
+	mux.Handle("POST /api/list", api(s.list))
+	mux.Handle("POST /api/remove", api(s.remove))
 	mux.Handle("POST /api/walk", api(s.walk))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")

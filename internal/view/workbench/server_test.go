@@ -72,7 +72,7 @@ func TestEveryRouteNeedsTheToken(t *testing.T) {
 	assert.Equal(t, http.StatusOK, status(http.MethodGet, right))
 	for _, wrong := range []string{"http://127.0.0.1:8377/?", "http://127.0.0.1:8377/?token=", right[:len(right)-1], other.Address(local)} {
 		assert.Equal(t, http.StatusForbidden, status(http.MethodGet, wrong), wrong)
-		for _, route := range []string{"overview", "process", "try", "save", "walk"} {
+		for _, route := range []string{"overview", "process", "try", "save", "list", "remove", "walk"} {
 			assert.Equal(t, http.StatusForbidden, status(http.MethodPost, strings.Replace(wrong, "/?", "/api/"+route+"?", 1)), wrong)
 		}
 	}
@@ -114,10 +114,6 @@ func TestFirstRuleCreatesTheFile(t *testing.T) {
 	file := filepath.Join(dir, rules.DefaultName)
 	require.NoError(t, os.Remove(file))
 	draft := map[string]any{"file": filepath.Join(dir, "faulty.bpel"), "text": "Bank.Depost Exists", "name": "paid"}
-	var preview struct{ Revision string }
-	require.NoError(t, json.Unmarshal(post(t, dir, "try", draft).Body.Bytes(), &preview))
-	draft["revision"] = preview.Revision
-
 	assert.Contains(t, post(t, dir, "save", draft).Body.String(), `did you mean "Bank.Deposit"`)
 	assert.NoFileExists(t, file)
 	draft["text"] = "Bank.Deposit Exists"

@@ -1,114 +1,169 @@
 import { ask, messageOf } from "./data.js";
-import { resultView } from "./debugger.js";
 import { button, h, put, select } from "./dom.js";
-import { partsForm } from "./parts.js";
-import { newPart, sentenceOf } from "./sentence.js";
+import { partsForm, pickHint } from "./parts.js";
+import { previewOf } from "./preview.js";
+import { sentenceOf } from "./sentence.js";
+import { settingsForm } from "./settings.js";
 
 const typingPause = 150;
 
-function newDraft(file = "", notice = "") {
-  return { file, parts: [newPart()], ctl: false, text: "", name: "", description: "", severity: "error", onlyHere: true, revision: "", notice };
-}
-
-/** The draft outlives the page, which is made again whenever a file changes. */
-const draft = newDraft();
-
 /**
- * Builds a rule, shows what it means and how the process fares, and saves it.
- * @param {Stage} stage
+ * Builds or edits a rule, shows what it means and how the processes fare, and saves it.
+ * @param {ReturnType<typeof import("./drafts.js").draftsOf>} drafts
+ * @returns {Panel}
  */
-export function builderPanel(stage) {
-  if (draft.file !== stage.detail.file) Object.assign(draft, newDraft(stage.detail.file));
+export function builderPanel(drafts) {
   const form = h("div");
+  const parts = h("div");
+  const hint = h("p", { id: "hint", class: "quiet" });
   const preview = h("div", { id: "preview", class: "grow", "aria-live": "polite" });
-  const notice = h("p", { id: "notice", role: "status" }, [draft.notice]);
+  const notice = h("p", { id: "notice", class: "notice", role: "status" });
   const save = button("Save the rule", store, { id: "save", class: "primary", disabled: true });
-  const text = h("textarea", { id: "sentence", rows: 2, spellcheck: "false", "aria-label": "The rule", oninput: (event) => edit(event.target.value) });
+  const text = h("textarea", { id: "sentence", rows: 2, spellcheck: "false", "aria-label": "The rule", oninput: typed });
+  const kind = select([["form", "Build it from parts"], ["sentence", "Type a sentence"], ["ctl", "Type a CTL formula"]], "", (value) => {
+    if (value === "sentence") draft.sentence ||= sentenceOf(draft.parts, stage.detail);
+    Object.assign(draft, { mode: value });
+    drawMode();
+    changed();
+  }, { id: "kind", "aria-label": "How to write the rule" });
+  let draft = drafts.current();
+  /** @type {Stage} */
+  let stage;
+  /** @type {ReturnType<typeof partsForm> | undefined} */
+  let slots;
   let pending = new AbortController();
+  let saving = false;
+  let shown = "";
 
-  /** @param {string} sentence */
-  function edit(sentence) {
-    text.value = draft.text = sentence;
+  function request() {
+    const { mode, name, description, severity, reach, origin } = draft;
+    const settings = { ...draft.settings, "applies-to": reach === "listed" ? draft.settings["applies-to"] : "" };
+    return { file: stage.detail.file, text: text.value, ctl: mode === "ctl", name, description, severity, settings, onlyHere: reach === "here", origin };
+  }
+
+  /** What is typed by hand is never written over by the parts, so they make way for it. */
+  function typed() {
+    const mode = draft.mode === "ctl" ? "ctl" : "sentence";
+    const switches = mode !== draft.mode;
+    Object.assign(draft, { mode, [mode]: text.value });
+    if (switches) drawMode();
+    changed();
+  }
+
+  function changed() {
+    if (draft.mode === "form") text.value = sentenceOf(draft.parts, stage.detail);
+    drafts.store();
+    put(notice, []);
+    save.disabled = true;
+    judge();
+  }
+
+  function judge() {
     pending.abort();
     const { signal } = (pending = new AbortController());
-    save.disabled = true;
-    if (!sentence.trim()) put(preview, []);
-    else setTimeout(() => signal.aborted || look(signal), typingPause);
+    preview.setAttribute("aria-busy", String(Boolean(text.value.trim())));
+    if (text.value.trim()) setTimeout(() => signal.aborted || look(signal), typingPause);
+    else showAnswer({ rulesFile: "" });
   }
 
   /** @param {AbortSignal} signal */
   async function look(signal) {
-    try {
-      /** @type {Preview} */
-      const answer = await ask("try", draft, signal);
-      if (!preview.isConnected) return;
-      draft.revision ||= answer.revision;
-      save.disabled = Boolean(answer.mistakes);
-      save.title = `Adds it to ${answer.rulesFile}`;
-      put(preview, previewOf(answer, stage));
-    } catch (error) {
-      if (!signal.aborted) put(preview, [h("p", { class: "problem" }, [messageOf(error)])]);
-    }
+    /** @type {Preview} */
+    const answer = await ask("try", request(), signal).catch((error) => ({ mistakes: [messageOf(error)] }));
+    if (signal.aborted) return;
+    preview.setAttribute("aria-busy", "false");
+    save.disabled = saving || Boolean(answer.mistakes);
+    save.title = answer.rulesFile ? `Saves it in ${answer.rulesFile}` : "";
+    showAnswer(answer);
+  }
+
+  /** @param {Preview} answer */
+  function showAnswer(answer) {
+    const now = JSON.stringify([answer, text.value]);
+    if (now === shown) return;
+    shown = now;
+    stage.play();
+    put(preview, [...previewOf(answer, text.value, stage), answer.conflict && conflictView(answer.conflict)]);
+  }
+
+  /** @param {NonNullable<Preview["conflict"]>} conflict */
+  function conflictView({ revision, text: theirs }) {
+    const accept = () => {
+      draft.origin = revision && draft.origin ? { ...draft.origin, revision } : undefined;
+      changed();
+    };
+    return h("div", {}, [theirs && h("pre", {}, [theirs]), button(revision ? "Let my version replace this" : "Make it a new rule", accept, { id: "accept" })]);
   }
 
   async function store() {
-    try {
-      Object.assign(draft, newDraft(draft.file, `Saved the rule “${await ask("save", draft)}”.`));
-    } catch (error) {
-      Object.assign(draft, { revision: "", notice: messageOf(error) });
-    }
-    notice.textContent = draft.notice;
-    drawForm();
+    const [stored, sent] = [draft, JSON.stringify(draft)];
+    pending.abort();
+    save.disabled = saving = true;
+    const message = await ask("save", request()).then((name) => {
+      if (JSON.stringify(stored) === sent) drafts.discard(stored); // or else it was typed in meanwhile
+      return `Saved the rule “${name}”.`;
+    }, messageOf);
+    saving = false;
+    if (drafts.current() !== draft) drawForm();
+    notice.textContent = message;
+    if (!element.hidden) judge();
   }
 
-  /**
-   * @param {"name" | "description"} key
-   * @param {string} placeholder
-   */
-  function field(key, placeholder) {
-    const input = h("input", { id: key, value: draft[key], placeholder, "aria-label": key, oninput: () => { draft[key] = input.value; edit(draft.text); } });
-    return input;
+  /** @param {number} id */
+  function pick(id) {
+    const picks = stage.detail.offer.picks[id];
+    if (slots) return put(hint, slots.pick(picks));
+    // At the cursor, and beside a selection rather than over it.
+    const insert = (selector = "") => {
+      const at = text.selectionEnd;
+      text.setRangeText(`${/[^\s(]$/.test(text.value.slice(0, at)) ? " " : ""}${selector} `, at, at, "end");
+      typed();
+    };
+    if (picks.length > 0) insert(picks[0].selector);
+    put(hint, pickHint(picks, insert));
+  }
+
+  function drawMode() {
+    const { mode } = draft;
+    kind.value = mode;
+    slots = mode === "form" ? partsForm(draft, () => stage.detail, changed) : undefined;
+    put(parts, [slots?.element]);
+    const value = mode === "form" ? sentenceOf(draft.parts, stage.detail) : draft[mode];
+    if (text.value !== value) text.value = value;
+    text.placeholder = { form: "The sentence appears here, and can be edited.", sentence: "Approve Precedes Pay", ctl: "AG (bank.deposit -> EF end:completed)" }[mode];
+    hint.textContent = slots ? "Click activities in the diagram to fill the marked field, or type their names." : "A click in the diagram adds the activity at the cursor.";
   }
 
   function drawForm() {
-    const fromParts = () => edit(sentenceOf(draft.parts));
-    const kind = select([["", "A rule about the order of events"], ["ctl", "A CTL formula"]], draft.ctl ? "ctl" : "", (value) => {
-      Object.assign(draft, { ctl: Boolean(value), text: value ? "" : sentenceOf(draft.parts) });
+    draft = drafts.current();
+    const discard = button(draft.origin ? "Cancel" : "Clear", () => {
+      if (!confirm("Throw away what is not saved?")) return;
+      drafts.discard(draft);
       drawForm();
-    }, { id: "kind", "aria-label": "Kind of rule" });
-    const here = h("input", { type: "checkbox", checked: draft.onlyHere, onchange: () => { draft.onlyHere = here.checked; edit(draft.text); } });
-    const severity = select([["error", "error"], ["warning", "warning"], ["note", "note"]], draft.severity, (value) => { draft.severity = value; edit(draft.text); }, { "aria-label": "Severity" });
-    text.placeholder = draft.ctl ? "AG (bank.deposit -> EF end:completed)" : "The sentence appears here, and can be edited.";
-    stage.onPick = (id) => {
-      text.setRangeText(stage.detail.activities[id].names?.[0] ?? "", text.selectionStart, text.selectionEnd, "end");
-      edit(text.value);
-    };
+      changed();
+    });
+    drawMode();
+    save.disabled = true;
     put(form, [
-      kind, !draft.ctl && partsForm(draft.parts, stage, fromParts), text,
-      h("div", { class: "bar" }, [field("name", "Name (optional)"), field("description", "Why it matters (optional)")]),
-      h("div", { class: "bar" }, [severity, h("label", {}, [here, " only this process"]), save]),
+      draft.origin && h("p", { id: "editing" }, ["Editing ", h("strong", {}, [draft.origin.name]), ` in ${draft.origin.file}`]),
+      kind, parts, hint, text, settingsForm(draft, changed), h("div", { class: "bar" }, [discard, save]),
     ]);
-    edit(draft.text);
   }
 
-  drawForm();
-  return h("div", { class: "builder" }, [form, notice, preview]);
-}
-
-/**
- * @param {Preview} answer
- * @param {Stage} stage
- */
-function previewOf(answer, stage) {
-  const { column, mistakes = [], warnings = [], english, result } = answer;
-  /** @type {(id: string, title: string, steps: string[] | undefined) => HTMLElement} */
-  const sample = (id, title, steps) => h("p", { id }, [h("strong", {}, [title]), steps ? steps.join(" → ") : "there is none"]);
-  const examples = english && !answer.noRuns ? [sample("keeps", "A run that keeps it: ", answer.keeps), sample("breaks", "A run that breaks it: ", answer.breaks)] : [];
-  return [
-    ...mistakes.map((mistake) => h("p", { class: "problem mistake" }, [mistake])),
-    column ? h("pre", {}, [draft.text.slice(0, column - 1), h("mark", {}, [draft.text.slice(column - 1, column) || " "]), draft.text.slice(column)]) : null,
-    ...warnings.map((warning) => h("p", { class: "quiet" }, [warning])),
-    ...examples,
-    result ? resultView(result, stage) : english && h("p", { class: "english" }, [english]),
-  ];
+  const element = h("div", { class: "panel builder" }, [form, notice, preview]);
+  return {
+    element,
+    show(fresh, recheck) {
+      if (fresh !== stage || !recheck) shown = "";
+      stage = fresh;
+      stage.onPick = pick;
+      if (!form.hasChildNodes() || drafts.current() !== draft) drawForm();
+      judge();
+    },
+    hide() {
+      pending.abort();
+      put(preview, []);
+      put(notice, []);
+    },
+  };
 }

@@ -36,5 +36,5 @@ export function followRename(detail, before, now) {
   const heirs = now.processes.filter((p) => p.name === detail.name && !before?.processes.some((old) => old.file === p.file));
   if (heirs.length !== 1) return;
   detail.file = heirs[0].file;
-  history.replaceState(null, "", addressOf(detail.file));
+  history.replaceState(history.state, "", addressOf(detail.file));
 }

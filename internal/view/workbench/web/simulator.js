@@ -1,40 +1,58 @@
 import { ask, messageOf } from "./data.js";
 import { button, h, put } from "./dom.js";
+import { keep, recall } from "./kept.js";
 import { stepList } from "./steps.js";
 
 /**
  * Walks the process one chosen step at a time, and shows how each rule stands.
- * @param {Stage} stage
+ * @returns {Panel}
  */
-export function simulatorPanel(stage) {
-  const element = h("div", { class: "grow" });
+export function simulatorPanel() {
+  const problem = h("div");
+  const body = h("div", { class: "grow" });
+  /** @type {Stage} */
+  let stage;
+  /** @type {string[] | undefined} all that were chosen, even those that a change has made impossible */
+  let chosen;
   let turn = 0;
+  let shown = "";
 
-  /** @param {number[]} moves */
+  /** A walk is kept by its file, and by the name of the process for when the file is renamed. */
+  const keys = () => [stage.detail.file, stage.detail.name].map((name) => `walk ${stage.detail.folder} ${name}`);
+
+  /** @param {string[]} moves */
   async function go(moves) {
     const mine = ++turn;
+    chosen = moves;
+    for (const key of keys()) keep(key, moves);
     try {
       const walk = await ask("walk", { file: stage.detail.file, moves });
-      if (mine === turn && element.isConnected) show(moves, walk);
+      if (mine !== turn) return;
+      put(problem, []);
+      if (JSON.stringify([moves, walk]) !== shown) draw(moves.slice(0, walk.taken), moves.length - walk.taken, walk);
+      shown = JSON.stringify([moves, walk]);
     } catch (error) {
-      put(element, [h("p", { class: "problem" }, [messageOf(error)]), button("Start again", () => go([]))]);
+      if (mine === turn) put(problem, [h("p", { class: "problem" }, [messageOf(error)])]);
     }
   }
 
   /**
-   * @param {number[]} moves
+   * @param {string[]} moves
+   * @param {number} lost how many more were chosen
    * @param {Walk} walk
    */
-  function show(moves, { scene, choices, rules, incomplete }) {
+  function draw(moves, lost, { scene, choices, rules, incomplete }) {
     const last = scene.frames.length - 1;
     const list = h("div", { class: "steps" }, [stepList(scene, last, stage.detail, (i) => go(moves.slice(0, i + 1)))]);
     stage.play(scene, last);
     stage.onPick = (id) => {
       const there = choices.filter(({ step }) => step.at === id || step.focus === id);
-      if (there.length === 1) go([...moves, there[0].move]);
+      const plain = there.length > 1 ? there.filter(({ step }) => step.kind !== "fault") : there;
+      if (plain.length === 1 && lost === 0) go([...moves, plain[0].move]);
     };
-    put(element, [
+    put(body, [
       h("div", { class: "bar" }, [button("Start again", () => go([])), button("◀ Undo", () => go(moves.slice(0, -1)), { disabled: moves.length === 0 })]),
+      lost > 0 && h("p", { id: "lost", class: "notice" }, [`After a change, step ${moves.length + 1} of your ${moves.length + lost} is not possible. The rest is kept until you choose another.`]),
       h("h4", {}, [choices.length > 0 ? "What happens next?" : "The run is over."]),
       h("div", { class: "choices" }, choices.map(({ move, step }) => button([step.actor, step.text].filter(Boolean).join(": "), () => go([...moves, move]), { class: step.kind }))),
       incomplete && h("p", { class: "quiet" }, ["A bound of the model may have hidden some choices."]),
@@ -48,6 +66,16 @@ export function simulatorPanel(stage) {
     list.scrollTop = list.scrollHeight;
   }
 
-  go([]);
-  return element;
+  return {
+    element: h("div", { class: "panel" }, [problem, body]),
+    show(fresh, recheck) {
+      if (fresh !== stage || !recheck) shown = "";
+      stage = fresh;
+      go(chosen ?? keys().map(recall).find(Boolean) ?? []);
+    },
+    hide() {
+      turn++;
+      put(body, []);
+    },
+  };
 }
