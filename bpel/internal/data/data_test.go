@@ -33,6 +33,7 @@ xmlns:people="http://docs.oasis-open.org/ns/bpel4people/bpel4people/200803" xmln
 <variables>` + variables + "</variables>" + strings.Join(extensions, "") + "<sequence>" + body + "</sequence></process>"
 	p, err := read.Bytes("p.bpel", []byte(xml), read.Options{})
 	require.NoError(t, err, xml)
+	p.Gaps = nil // it has no WSDL, which does not matter here
 	return model.New(p, nil)
 }
 
