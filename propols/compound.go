@@ -24,7 +24,7 @@ func (e Event) walk(seen map[*Compound]bool, yield func(Selector) bool) bool {
 			}
 		case !seen[s.Compound]:
 			seen[s.Compound] = true
-			if !Event(slices.Concat(s.Compound.Events...)).walk(seen, yield) {
+			if !slices.Concat(s.Compound.Events...).walk(seen, yield) {
 				return false
 			}
 		}

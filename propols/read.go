@@ -108,7 +108,7 @@ func (r *reader) rulesFile(root *node, readRule func(*node) *Rule) (*File, error
 		}
 		lines[rule.Name], f.Rules = rule.Pos.Line, append(f.Rules, rule)
 	}
-	if len(f.Rules) == 0 && !(r.isPack && len(fields) > 0) && !configures(root) && len(r.mistakes) == 0 {
+	if len(f.Rules) == 0 && (!r.isPack || len(fields) == 0) && !configures(root) && len(r.mistakes) == 0 {
 		r.fail(posOf(root), codeNoRules, `the file has no rules; list them under "rules:", as in "- Pay Precedes Ship"`)
 	}
 	if err := r.err(); err != nil {

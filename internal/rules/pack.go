@@ -119,7 +119,7 @@ func origin(s propols.Selector) propols.Selector {
 // lacksAlias reports whether a rule of the built-in pack has a name that the user has not supplied.
 func (f *File) lacksAlias(r *propols.Rule) bool {
 	for p := range r.Expr.Patterns() {
-		for s := range propols.Event(slices.Concat(p.Events()...)).Simple() {
+		for s := range slices.Concat(p.Events()...).Simple() {
 			if s.Kind == propols.Bare && f.aliases[s.Name] == nil && !strings.Contains(s.Name, "${") {
 				return true
 			}
