@@ -19,6 +19,8 @@ type part struct {
 	facts    bool
 	// read marks the letters that can matter, and suspect those that can be at fault.
 	read, suspect []bool
+	// brief is room for a case without the other letters.
+	brief trace
 	// automaton accepts the cases that keep it, and excusing also those in which only excused
 	// steps are at fault. Both give nil if there can be none: automata read no times or people.
 	automaton, excusing func() *automaton
@@ -107,7 +109,11 @@ func (p *part) breaksAlone(t *trace, at *system.Activity) (breaks bool, lost int
 func (p *part) offenders(t *trace) []*system.Activity {
 	nobody := []*system.Activity{nil}
 	var suspects []*system.Activity
+	p.brief.word, p.brief.open = p.brief.word[:0], t.open
 	for _, o := range t.word {
+		if p.read[o.letter] {
+			p.brief.word = append(p.brief.word, o)
+		}
 		if at := p.naming.letters[o.letter].at; p.suspect[o.letter] && at != nil && !slices.Contains(suspects, at) {
 			suspects = append(suspects, at)
 		}
@@ -120,11 +126,11 @@ func (p *part) offenders(t *trace) []*system.Activity {
 	case p.excusing() == nil:
 		return nobody
 	}
-	if breaks, _ := p.breaksAlone(t, nil); breaks {
+	if breaks, _ := p.breaksAlone(&p.brief, nil); breaks {
 		return nobody
 	}
 	suspects = slices.DeleteFunc(suspects, func(at *system.Activity) bool {
-		breaks, _ := p.breaksAlone(t, at)
+		breaks, _ := p.breaksAlone(&p.brief, at)
 		return !breaks
 	})
 	if len(suspects) == 0 {

@@ -45,6 +45,9 @@ type dateReader struct {
 	proof string
 	// hadZone says whether the last time had a zone.
 	hadZone bool
+	// last is the date that was read last, which most events share, and lastDay its meaning.
+	last    []byte
+	lastDay int64
 }
 
 // A part is one of the three numbers of a date. The width of a month's name is 0.
@@ -56,9 +59,9 @@ func (d *dateReader) read(text []byte) (Time, error) {
 		d.hadZone = false
 		return t, nil
 	}
-	parts, ok := s.date(d.order)
-	if !ok {
-		return Time{}, errNoDate
+	midnight, err := d.day(&s)
+	if err != nil {
+		return Time{}, err
 	}
 	clock, ok := s.clock()
 	if !ok {
@@ -69,18 +72,33 @@ func (d *dateReader) read(text []byte) (Time, error) {
 	if !ok {
 		return Time{}, errors.New("has a zone that is not understood; write it as in +01:00")
 	}
+	return Time{midnight + int64(clock/time.Second) - int64(offset)*60, int32(clock % time.Second), int16(offset), true}, nil
+}
+
+// day reads a date, and returns the seconds from 1970 to its start.
+func (d *dateReader) day(s *scanner) (int64, error) {
+	text := s.rest
+	if rest, ok := bytes.CutPrefix(text, d.last); ok && len(d.last) > 0 && len(rest) > 0 && (rest[0] == 'T' || rest[0] == ' ') {
+		s.rest = rest
+		return d.lastDay, nil
+	}
+	parts, ok := s.date(d.order)
+	if !ok {
+		return 0, errNoDate
+	}
 	year, month, day, err := d.arrange(parts, text)
 	if err != nil {
-		return Time{}, err
+		return 0, err
 	}
 	midnight := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
 	switch exists := month >= 1 && month <= 12 && midnight.Day() == day; {
 	case !exists && d.proof != "" && parts[0].width < 4:
-		return Time{}, fmt.Errorf("is no date if day and month come as in %q", d.proof)
+		return 0, fmt.Errorf("is no date if day and month come as in %q", d.proof)
 	case !exists:
-		return Time{}, errNoDate
+		return 0, errNoDate
 	}
-	return Time{midnight.Unix() + int64(clock/time.Second) - int64(offset)*60, int32(clock % time.Second), int16(offset), true}, nil
+	d.last, d.lastDay = append(d.last[:0], text[:len(text)-len(s.rest)]...), midnight.Unix()
+	return d.lastDay, nil
 }
 
 func (d *dateReader) arrange(p [3]part, text []byte) (year, month, day int, err error) {

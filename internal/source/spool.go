@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 )
 
 // spoolMemory is how many bytes a Spool holds before it turns to a file.
-const spoolMemory = 8 << 20
+const spoolMemory = 4 << 20
 
 // A Spool keeps bytes that are written once and then read, in memory while they
 // are few, and else in a temporary file that only the user can read.
@@ -24,6 +25,9 @@ func (s *Spool) Len() int64 { return s.filed + int64(len(s.recent)) }
 
 // Append adds bytes at the end.
 func (s *Spool) Append(data []byte) (err error) {
+	if len(s.recent)+len(data) > cap(s.recent) {
+		s.recent = slices.Grow(s.recent, len(s.recent)+len(data)) // append would copy it far more often
+	}
 	s.recent = append(s.recent, data...)
 	if len(s.recent) < spoolMemory {
 		return nil
