@@ -6,6 +6,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/rules"
+	"github.com/bpelcheck/bpelcheck/internal/rules/monitor"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/patterns"
@@ -163,14 +164,14 @@ func (in *instance) judge(t *trace, v *verdict) {
 
 func (in *instance) judgePart(p *part, t *trace, v *verdict) status {
 	m := p.follow(t)
-	if doubt := m.Doubt(); doubt != "" && !m.IsLost() {
+	if doubt := m.Doubt(); doubt != "" && m.State() != monitor.Broken {
 		v.doubt = "the log lacks " + doubt + " in"
 		return unsure
 	}
 	switch {
 	case !t.open && m.Value():
 		return kept
-	case t.open && (len(in.excuses) > 0 || !m.IsLost() && p.lostAt(t) < 0):
+	case t.open && (len(in.excuses) > 0 || m.State() != monitor.Broken && p.lostAt(t) < 0):
 		m.Advance(p.naming.end(), false)
 		if m.Value() {
 			return kept
@@ -203,7 +204,7 @@ func (in *instance) explain(p *part, at *system.Activity, t *trace) (string, *re
 		if effect.Remark != "" {
 			step.Remark = effect.Remark
 		}
-		if run.Decisive < 0 && m.IsLost() {
+		if run.Decisive < 0 && m.State() == monitor.Broken {
 			run.Decisive = o.event
 		}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/patterns"
-	"github.com/bpelcheck/bpelcheck/propols"
 )
 
 // Facts are what a log adds to a step. Either is zero if it is not known. A
@@ -136,29 +135,6 @@ func (t *tracker) separate(r patterns.Roles) move {
 		}
 	}
 	return nothing
-}
-
-// IsLost reports whether the rule is false whatever follows, as far as its patterns show that one by one.
-func (m *Monitor) IsLost() bool {
-	return !m.Value() && m.isSettled(m.rule.Expr)
-}
-
-// isSettled reports whether no later step can change the value of e.
-func (m *Monitor) isSettled(e *propols.Expr) bool {
-	if e.Op == propols.Leaf {
-		t := &m.trackers[m.index[e.Pattern]]
-		last := t.inside && t.Close == nil
-		return t.breach != "" || t.over || last && t.Kind == patterns.AtLeast && !t.lacking() || last && t.Kind == patterns.Precedes && t.earlier == len(t.P)
-	}
-	all := true
-	for i, arg := range e.Args {
-		settled, value := m.isSettled(arg), m.evaluate(arg, nil)
-		if settled && (e.Op == propols.And && !value || e.Op == propols.Or && value || e.Op == propols.Imply && value == (i == 1)) {
-			return true
-		}
-		all = all && settled
-	}
-	return all
 }
 
 // Spell writes a duration, without the fraction of a second if it is long.

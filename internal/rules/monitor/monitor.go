@@ -161,18 +161,15 @@ func (m *Monitor) note(n int) {
 	}
 }
 
-// Waiting says what the first few patterns that wait are waiting for. Where the
-// rule is not simply all of its patterns, each wish names its part.
+// Waiting says the first few things that the rule as a whole asks of the rest of the run.
 func (m *Monitor) Waiting() []string {
+	if len(m.required) < len(m.index) {
+		return m.firstHints()
+	}
 	var wishes []string
 	for i, word := range m.pending {
 		for ; word != 0 && len(wishes) < maxReasons; word &= word - 1 {
-			t := &m.trackers[i*64+bits.TrailingZeros64(word)]
-			if m.required[t.Pattern] {
-				wishes = append(wishes, t.wish())
-			} else {
-				wishes = append(wishes, "for “"+t.String()+"” to be true, "+t.wish())
-			}
+			wishes = append(wishes, m.trackers[i*64+bits.TrailingZeros64(word)].wish())
 		}
 	}
 	return wishes
@@ -221,9 +218,10 @@ func (m *Monitor) State() State {
 // Excused reports whether the run has had a step of Unless.
 func (m *Monitor) Excused() bool { return m.excused }
 
-// isFalseForGood reports whether a pattern that the rule needs is false for good.
+// isFalseForGood reports whether the patterns that are settled make the rule false.
 func (m *Monitor) isFalseForGood() bool {
-	return slices.ContainsFunc(m.trackers, func(t tracker) bool { return t.breach != "" && m.required[t.Pattern] })
+	value, ok := m.settled(m.rule.Expr)
+	return ok && !value
 }
 
 // Value is whether the patterns make the rule true of a run that ends here.
