@@ -149,10 +149,11 @@ func TestRulesForAModelReadItsLog(t *testing.T) {
 	for rule, want := range map[string]string{
 		"Manufacturer.CheckOrder Precedes Customer.RejectOrder":                     "2",
 		"invoke:Manufacturer.verifyOrder LeadsTo response:Manufacturer.verifyOrder": "holds",
-		"Bank.Deposit IsAbsent":      "holds",
-		"Phone IsAbsent":             "2",
-		"failed:CheckOrder IsAbsent": "undecided",
-		"OutOfStock IsAbsent":        "undecided",
+		"Bank.Deposit IsAbsent":          "holds",
+		"kind:service & Reject IsAbsent": "1 2",
+		"Phone IsAbsent":                 "2",
+		"failed:CheckOrder IsAbsent":     "undecided",
+		"OutOfStock IsAbsent":            "undecided",
 	} {
 		assert.Equal(t, want, outcome(run(t, log, "rules:\n- "+rule, session.LogOptions{Model: purchase})), rule)
 	}
