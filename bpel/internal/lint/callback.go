@@ -32,7 +32,7 @@ func (l linter) callback(request *tree.Node) {
 		// The address of the client may have been copied to another link.
 		return n.Kind == tree.Invoke && (n.Message.Partner == link || link.PartnerPort.Local != "" && n.Message.PortType == link.PartnerPort)
 	})
-	suspect := func(at *tree.Node, how string, last []system.StepID, ends ...system.Outcome) bool {
+	suspect := func(at *tree.Node, how string, last []system.StepID, ends ...system.Outcome) {
 		s := system.Suspect{
 			At: l.activity(at), Other: l.activity(request), Part: l.activity(request).Key,
 			Message: fmt.Sprintf("The caller of %s is never called back: %s.", l.activity(request).Port, how),
@@ -42,7 +42,7 @@ func (l linter) callback(request *tree.Node) {
 		if last != nil {
 			s.Through = append(s.Through, last)
 		}
-		return l.confirm(s)
+		l.confirm(s)
 	}
 	if len(calls) == 0 {
 		suspect(request, "nothing invokes the partner link "+link.Name, nil, system.Completed, system.Handled, system.Exited)

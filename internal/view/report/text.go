@@ -257,6 +257,8 @@ func qualifier(r *result.Result) string {
 		return "it holds, but no run puts it to the test"
 	case r.Longest != nil && !r.Bounded:
 		return "it takes at most " + system.Spell(*r.Longest)
+	case r.Longest != nil:
+		return "at most " + system.Spell(*r.Longest) + ", " + withinBounds
 	case r.Bounded && r.Verdict == result.Holds:
 		return withinBounds
 	}
