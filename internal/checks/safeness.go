@@ -21,14 +21,14 @@ var safeness = &Check{
 				return engine.Finding{At: at, Message: message}
 			},
 		})
-		p.Report(upstreamOnly(p.Info, found)...)
+		p.Report(downstreamAsNotes(p.Info, found)...)
 		return err
 	},
 }
 
-// upstreamOnly leaves out the sequence flows that lie behind one which was found
+// downstreamAsNotes makes notes of the sequence flows that lie behind one which was found
 // earlier. A second token there is most often the same mistake.
-func upstreamOnly(info *system.Info, found []engine.Finding) (kept []engine.Finding) {
+func downstreamAsNotes(info *system.Info, found []engine.Finding) (kept []engine.Finding) {
 	type flow struct{ file, key string }
 	flows, next := map[flow]system.Edge{}, map[*system.Activity][]*system.Activity{}
 	for _, e := range info.Edges {
@@ -42,9 +42,7 @@ func upstreamOnly(info *system.Info, found []engine.Finding) (kept []engine.Find
 		if isFlow {
 			e, isFlow = flows[flow{f.At.File, f.At.Key}]
 		}
-		if isFlow && behind[e.From] {
-			continue
-		}
+		f.Note = isFlow && behind[e.From]
 		kept = append(kept, f)
 		for agenda := []*system.Activity{e.To}; isFlow && len(agenda) > 0; agenda = agenda[1:] {
 			if !behind[agenda[0]] {
