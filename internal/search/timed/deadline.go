@@ -38,7 +38,7 @@ const (
 	idle
 	pending
 	unmeasured // pending, without a clock
-	over // nothing more is measured
+	over       // nothing more is measured
 )
 
 func (d *Deadline) first() stage {
