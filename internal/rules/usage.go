@@ -84,7 +84,11 @@ func (f *File) grantedBy(s propols.Settings, r *Rule) []*mention {
 func (f *File) mentions(event propols.Event, n need, r *Rule) []*mention {
 	var list []*mention
 	add := func(s propols.Selector, n need) {
-		list = append(list, &mention{Selector: s, file: cmp.Or(f.origins[origin(s)], f), need: n})
+		file := cmp.Or(f.origins[origin(s)], f)
+		if file.builtIn != nil { // the user cannot have misspelt it
+			n = optional
+		}
+		list = append(list, &mention{Selector: s, file: file, need: n})
 	}
 	f.walk(event, "", map[occurrence]bool{}, func(s propols.Selector) bool {
 		_, members := f.alias(s)
