@@ -133,6 +133,9 @@ func TestRunsThatAreEasilyLost(t *testing.T) {
 	m = draw(t, "s=start > T=serviceTask t.timer@T > C | u=start > f=and > A f > v=catch.message > B A ~> T T ~> v")
 	assert.Equal(t, engine.Violated, modeltest.Verdict(t, m, "T LeadsTo B", expected))
 
+	m = draw(t, "s=start > S=sub { t=start > A B } A > B")
+	assert.Equal(t, "A B", modeltest.Runs(t, m, system.ExpectedFaults, 4), "a flow that is written outside its sub-process")
+
 	m = draw(t, "s=start > S=adHocSubProcess { A > j=and > C B > j }")
 	assert.Equal(t, engine.Violated, modeltest.Verdict(t, m, "C IsAbsent", expected))
 	assert.Equal(t, engine.Holds, modeltest.Verdict(t, m, "A Precedes C", expected))

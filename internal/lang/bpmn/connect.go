@@ -78,6 +78,12 @@ func (r *reader) readSequenceFlow(e *source.Element, container *node, members ma
 		Activity: r.activity(e, container.Activity, system.Place),
 		from:     r.member(e, "sourceRef", members), to: r.member(e, "targetRef", members),
 	}
+	if f.from == nil && f.to == nil { // it may be written outside the sub-process of its ends
+		from, to := r.byID[r.ref(e.Attr("sourceRef"))], r.byID[r.ref(e.Attr("targetRef"))]
+		if from != nil && to != nil && from.parent != nil && from.parent == to.parent {
+			f.from, f.to = from, to
+		}
+	}
 	if f.from == nil || f.to == nil {
 		r.gap(f.Activity, "ends", "does not join two elements of one process or sub-process, and is left out")
 		return

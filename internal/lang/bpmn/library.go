@@ -76,7 +76,7 @@ func readCallee(in source.Input, finder *project.Finder) (d *diagram, err error)
 	if err := r.readFile(root); err != nil {
 		return nil, err
 	}
-	r.asCallee = sync.OnceValues(r.diagram.compile)
+	r.asCallee = sync.OnceValues(r.compile)
 	return r.diagram, nil
 }
 
