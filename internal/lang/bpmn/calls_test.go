@@ -45,6 +45,7 @@ func TestRulesAcrossFiles(t *testing.T) {
 	}{
 		{"a step of a callee", "s=start > A > c=call.F1 // s=start > K", "A Precedes K", engine.Holds},
 		{"one that comes too early", "s=start > c=call.F1 > A // s=start > K", "A Precedes K", engine.Violated},
+		{"a call with the id of its callee", "s=start > F1=call.F1 > A // s=start > K", "K Precedes A", engine.Holds},
 		{"two calls deep", "s=start > c=call.F1 > A // s=start > d=call.F2 // s=start > K", "K Precedes A", engine.Holds},
 		{"each round", "s=start > c=call.F1 > d=call.F1 // s=start > K", "K Exists at most 1 times", engine.Violated},
 		{"an error that is caught", "s=start > c=call.F1 > A b.error:X@c > A // " + risky, "c LeadsTo A", engine.Holds},

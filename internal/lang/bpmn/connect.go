@@ -146,10 +146,10 @@ func (r *reader) resolveCall(n *node) {
 	switch target := r.byID[id]; {
 	case target != nil && target.kind == process && len(target.members) > 0:
 		n.body, target.called = target, target.called || outermost(n) != target
-	case r.written[id] != nil && r.written[id].Name != "process":
+	case r.written[id] != nil && strings.HasPrefix(r.written[id].Name, "global"):
 		n.isGlobalTask = true
 	default: // an empty process may stand in for one that is written elsewhere
-		n.calls, n.isGlobalTask = id, r.written[id] != nil
+		n.calls, n.isGlobalTask = id, target != nil && target.kind == process
 	}
 }
 
