@@ -12,8 +12,6 @@ rules:
   - name: faults-are-reported
     description: Every failure of a call is reported.
     never-fails: [Report]
-    # Nearly every handler fills in its report by a path that could select nothing.
-    unless: fault:selectionFailure
     rule: failed:* & kind:service LeadsTo Report
   - name: a-person-approves-payments
     description: Money moves only after a person has acted.
