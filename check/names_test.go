@@ -104,9 +104,10 @@ func TestTypographicQuotes(t *testing.T) {
 func TestGivenIsNeverIgnored(t *testing.T) {
 	const net = `<pnml><net id="n"><page id="g"><place id="i"><initialMarking><text>1</text></initialMarking></place><place id="o"/>
 <transition id="Approve"/><arc id="a" source="i" target="Approve"/><arc id="b" source="Approve" target="o"/></page></net></pnml>`
+	refusals := map[string]string{"p.bpmn": "no condition or mapping of the diagram has the variable $a", "p.pnml": "given: cannot be judged"}
 	for file, model := range map[string]string{"p.bpmn": twoPayments("Other"), "p.pnml": net} {
 		for _, rule := range []string{"Approve Exists", "{ctl: EF Approve}"} {
-			assert.Contains(t, verdict(t, file, model, "{given: $a > 1, rule: "+rule+"}"), "given: cannot be judged")
+			assert.Contains(t, verdict(t, file, model, "{given: $a > 1, rule: "+rule+"}"), refusals[file])
 			assert.Contains(t, verdict(t, file, model, "{given: $a >> (, rule: "+rule+"}"), "not XPath")
 		}
 	}
