@@ -66,13 +66,13 @@ func (g *generator) deploy(texts []string) files {
 	for i, text := range texts {
 		name := fmt.Sprint("P", i)
 		own := []string{component(name, g.one("", "", inline), g.one("", ownWork), g.one("", `<business-events><subscribe name="t:Ordered"><filter/></subscribe></business-events>`))}
-		if !together || g.IntN(2) == 0 {
+		if !together && i > 0 || g.IntN(4) == 0 {
 			own = append(own, public(name))
 		}
 		for other := range g.answers {
 			if link := fmt.Sprint("P", other); together {
 				own = append(own, wire(name+"/"+link, link+"/client"))
-			} else {
+			} else if other != i {
 				own = append(own, reference(name, link, addressOf(link)))
 			}
 		}
@@ -178,7 +178,12 @@ func TestEnginesAgree(t *testing.T) {
 		fast := engine.Config{Faults: system.Faults(seed % 4), Data: true, Limits: graph.Limits{MaxStates: 200_000}}
 		slow := fast
 		slow.Reference = true
-		if _, err := engine.CountStates(t.Context(), m, engine.Config{Faults: system.AllFaults, Limits: graph.Limits{MaxStates: 4000}}); err != nil {
+		isSmall := func(faults system.Faults) bool {
+			_, err := engine.CountStates(t.Context(), m, engine.Config{Faults: faults, Limits: graph.Limits{MaxStates: 4000}})
+			return err == nil
+		}
+		alwaysSmall := isSmall(system.AllFaults)
+		if !alwaysSmall && (!g.oracle || !isSmall(fast.Faults)) {
 			continue
 		}
 		compare := func(what string, want, got *engine.Result) {
@@ -192,7 +197,9 @@ func TestEnginesAgree(t *testing.T) {
 			}
 		}
 		for _, check := range soundness {
-			compare(check.Name, runCheck(t, check, m, slow), runCheck(t, check, m, fast))
+			if alwaysSmall || !check.AllFaults {
+				compare(check.Name, runCheck(t, check, m, slow), runCheck(t, check, m, fast))
+			}
 		}
 		for range 6 {
 			sentence := g.sentence(m.Info())
