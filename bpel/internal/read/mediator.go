@@ -246,22 +246,22 @@ func (r *routing) route(e *source.Element) *tree.Node {
 	if e.Child("onCallback") != nil {
 		r.starting(call, r.callbacks(e, reference))
 	}
-	body := call
+	replied := r.implied(tree.Empty, e)
 	if reply := e.Child("onReply"); reply != nil {
-		body = r.inOrder(e, call, r.actions(reply))
+		replied = r.actions(reply)
 	}
 	if e.Child("onFault") == nil {
-		return body
+		return r.inOrder(e, call, replied)
 	}
-	scope := r.implied(tree.Scope, e, body)
+	scope, routed := r.implied(tree.Scope, e, call), jumpAt("routed", e)
 	for handler := range e.All("onFault") {
 		fault, then := faultOfType(handler), r.actions(handler)
 		if then.Kind == tree.Empty { // a fault that is routed nowhere may be dropped, or fail the case
 			then = r.either(handler, openExpr(handler, "the fault is dropped"), then, r.implied(tree.Rethrow, handler))
 		}
-		scope.Children = append(scope.Children, r.catch(handler, fault, then))
+		scope.Children = append(scope.Children, r.catch(handler, fault, r.inOrder(handler, then, r.raise(handler, routed))))
 	}
-	return scope
+	return r.implied(tree.Scope, e, r.inOrder(e, scope, replied), r.catch(e, routed, r.implied(tree.Empty, e)))
 }
 
 // callbacks waits for the first callback to a call, or for its timeout.
