@@ -49,6 +49,12 @@ func TestMediators(t *testing.T) {
 		"a default runs instead of the others": {
 			sending, plan(route("", "x", a), route(`defaultRule="true"`, "", b), toBank), idle, "a next completed | b next completed | next completed",
 		},
+		"so does one in an element of its own": {
+			sending, plan(route("", "x", a), wrap("default", wrap("action", b)), toBank), idle, "a next completed | b next completed | next completed",
+		},
+		"a timeout ends the wait for a callback": {
+			shop(send("Hub", "ask")), plan(route("", "", to("bank", "ask", wrap(`onCallback operation="done"`, a, wrap("onTimeout", b))))), idle, "b completed",
+		},
 		"parallel cases come after, and hold nobody up": {
 			shop(send("Hub", "ask")), plan(route(`executionType="parallel"`, "", a), route(`executionType="direct"`, "", b), toBank), idle, "b a completed",
 		},

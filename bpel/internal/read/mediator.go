@@ -35,6 +35,7 @@ func Mediator(path string, opts Options) (*tree.Process, error) {
 	p.Root.Tag = "mediator"
 	r.declareDefaultExchange(p.Root)
 	starts := r.implied(tree.Pick, root)
+	starts.Tag = "operations"
 	for _, e := range root.Children {
 		if e.Name == "operation" || e.Name == "eventHandler" {
 			starts.Children = append(starts.Children, (&routing{reader: r, entry: e}).read())
@@ -66,13 +67,16 @@ func (r *routing) read() *tree.Node {
 	e := r.entry
 	r.later = r.implied(tree.Flow, e)
 	var sequential, parallel, fallback []*tree.Node
-	cases := slices.AppendSeq(listed(e, "switch", "case"), e.All("case"))
+	cases := slices.Collect(e.All("case"))
+	for group := range e.All("switch") {
+		cases = append(cases, group.Children...)
+	}
 	if len(cases) == 0 { // an operation with one route may be written without them
 		cases = []*source.Element{e}
 	}
 	for _, c := range cases {
 		switch kind := attr(c, "executionType"); {
-		case attr(c, "defaultRule") == "true":
+		case strings.HasPrefix(c.Name, "default") || c.Name == "otherwise" || attr(c, "defaultRule") == "true":
 			fallback = append(fallback, r.actions(c))
 		case kind == "parallel" || kind == "queued":
 			parallel = append(parallel, r.filtered(c, r.recovered(c, r.actions(c))))
@@ -271,6 +275,9 @@ func (r *routing) callbacks(call *source.Element, reference string) *tree.Node {
 		arm := r.node(tree.OnMessage, e)
 		arm.Message, arm.Children = r.messageOn(e, reference, attr(e, "operation")), []*tree.Node{r.actions(e)}
 		pick.Children, timeout = append(pick.Children, arm), cmp.Or(timeout, e.Child("onTimeout"))
+		if timeout == nil && slices.ContainsFunc(e.Attrs, func(a source.Attr) bool { return strings.HasPrefix(a.Name, "timeout") }) {
+			timeout = &source.Element{Name: "onTimeout", File: e.File, Line: e.Line, EndLine: e.EndLine, Parent: e}
+		}
 	}
 	if timeout != nil {
 		alarm := r.node(tree.OnAlarm, timeout)
