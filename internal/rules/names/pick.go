@@ -56,7 +56,7 @@ func (p *picker) picks(a *system.Activity, steps []*system.Step) []Pick {
 	add(spell(own, outer, propols.Bare, propols.Activity))
 	for _, step := range steps {
 		for _, s := range selectors(step) {
-			if s.Kind != propols.Activity && s.Kind != propols.Started && s.Kind != propols.Alarm {
+			if !slices.Contains([]propols.Kind{propols.Activity, propols.Started, propols.Alarm, propols.OfKind, propols.Lane}, s.Kind) {
 				add(narrowed(s, outer))
 			}
 		}

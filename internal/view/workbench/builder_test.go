@@ -141,6 +141,10 @@ func TestDraftAndWalkSurvive(t *testing.T) {
 	write(t, moved, strings.Replace(text, `<invoke name="CollectMoney"`, `<empty name="Added"/><invoke name="CollectMoney"`, 1))
 	b.sees(".steps .now", "Confirm the call")
 	b.click(".tabs button", "Build a rule")
+	b.enter("#description", "")
+	b.eval("sessionStorage.clear()") // as in a tab that is opened later
+	b.do(chromedp.Reload())
+	b.sees("#sentence", "TakeOrder Precedes")
 	b.choose("#kind", "form")
 	assert.Equal(t, "Bank.*", b.eval("document.querySelector('.slot').value"))
 
@@ -156,4 +160,11 @@ func TestDraftAndWalkSurvive(t *testing.T) {
 		b.enter(".slot", typed)
 		assert.Equal(t, want+" IsAbsent", b.eval("document.querySelector('#sentence').value"))
 	}
+
+	b.click("header a", "All processes")
+	b.do(chromedp.SendKeys("#filter", "purch"))
+	b.eval("window.field = document.activeElement")
+	write(t, file, strings.Replace(text, "FaultyPurchase", "SecondPurchase", 1))
+	b.sees("tbody th", "SecondPurchase")
+	assert.Equal(t, "purch,true", b.eval("[field.value, field === document.activeElement]"))
 }

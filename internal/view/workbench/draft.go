@@ -24,6 +24,8 @@ type draft struct {
 	OnlyHere bool
 	// Origin, unless nil, is the saved rule that it is to replace.
 	Origin *origin
+	// Quick has only File judged, which gives a first answer while the others take their time.
+	Quick bool
 }
 
 // A preview says what a draft means, and how the processes fare under it.
@@ -68,6 +70,12 @@ func (s *Server) try(ctx context.Context, d *draft) (any, error) {
 	p, err := s.prepare(ctx, d)
 	if err != nil || len(p.Mistakes) > 0 {
 		return p, err
+	}
+	if d.Quick && !s.opts.Compose {
+		if _, err := s.find(ctx, d.File); err != nil {
+			return nil, err
+		}
+		p.paths = []string{d.File}
 	}
 	list, _ := session.LoadRules(p.opts, p.paths...) // the check reports what is wrong
 	if len(list) > 0 {

@@ -96,6 +96,7 @@ func TestSimulatorFollowsEachRulesSettings(t *testing.T) {
   - {name: none, rule: Start LeadsTo Same, faults: none}
   - {name: sure, rule: Start LeadsTo Same, faults: all, never-fails: [bank.pay]}
   - {name: small, rule: Big IsAbsent, given: $in.n < 3}
+  - {name: either, rule: Start Exists Xor Same Exists}
   - {name: any, rule: Big IsAbsent}
 `)
 	// walk always takes the first choice, or else the last.
@@ -119,6 +120,6 @@ func TestSimulatorFollowsEachRulesSettings(t *testing.T) {
 			}
 		}
 	}
-	assert.Subset(t, walk(true), map[string]string{"auto": "kept", "none": "kept", "small": "not judged", "any": "broken"})
+	assert.Subset(t, walk(true), map[string]string{"auto": "kept", "none": "kept", "small": "not judged", "any": "broken", "either": "broken"})
 	assert.Subset(t, walk(false), map[string]string{"auto": "not judged", "all": "broken", "none": "not judged", "sure": "not judged"})
 }

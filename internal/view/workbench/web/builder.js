@@ -58,18 +58,25 @@ export function builderPanel(drafts) {
     judge();
   }
 
-  function judge() {
+  function judge(recheck = false) {
     pending.abort();
     const { signal } = (pending = new AbortController());
     preview.setAttribute("aria-busy", String(Boolean(text.value.trim())));
-    if (text.value.trim()) setTimeout(() => signal.aborted || look(signal), typingPause);
+    if (text.value.trim()) setTimeout(() => signal.aborted || look(signal, recheck), typingPause);
     else showAnswer({ rulesFile: "" });
   }
 
-  /** @param {AbortSignal} signal */
-  async function look(signal) {
-    /** @type {Preview} */
-    const answer = await ask("try", request(), signal).catch((error) => ({ mistakes: [messageOf(error)] }));
+  /**
+   * Shows this process first, but allows saving only once all have been judged.
+   * @param {AbortSignal} signal
+   * @param {boolean} recheck
+   */
+  async function look(signal, recheck) {
+    /** @type {(quick: boolean) => Promise<Preview>} */
+    const attempt = (quick) => ask("try", { ...request(), quick }, signal).catch((error) => ({ mistakes: [messageOf(error)] }));
+    const first = !recheck && draft.reach !== "here" && await attempt(true);
+    if (first && !signal.aborted) showAnswer(first);
+    const answer = await attempt(false);
     if (signal.aborted) return;
     preview.setAttribute("aria-busy", "false");
     save.disabled = saving || Boolean(answer.mistakes);
@@ -99,6 +106,7 @@ export function builderPanel(drafts) {
     const [stored, sent] = [draft, JSON.stringify(draft)];
     pending.abort();
     save.disabled = saving = true;
+    notice.textContent = "Saving …";
     const message = await ask("save", request()).then((name) => {
       if (JSON.stringify(stored) === sent) drafts.discard(stored); // or else it was typed in meanwhile
       return `Saved the rule “${name}”.`;
@@ -158,7 +166,7 @@ export function builderPanel(drafts) {
       stage = fresh;
       stage.onPick = pick;
       if (!form.hasChildNodes() || drafts.current() !== draft) drawForm();
-      judge();
+      judge(recheck);
     },
     hide() {
       pending.abort();

@@ -10,6 +10,7 @@ const settingFields = [
   ["unless", "only runs without this event", "Cancel"],
   ["outcomes", "only runs that end like this", "completed, handled"],
   ["applies-if", "only processes with this event", "bank.pay"],
+  ["faults", "that can happen ", ""],
 ];
 
 /**
@@ -37,14 +38,13 @@ export function settingsForm(draft, changed) {
     setter(draft, "reach")(value);
   }, { id: "applies", "aria-label": "Applies to" });
   const faults = select([["", "as the file says"], ...plain(["auto", "none", "expected", "all"])], settings.faults ?? "", setter(settings, "faults"), { id: "faults" });
+  const fields = (filled = false) => settingFields.filter(([key]) => Boolean(settings[key]) === filled).map(([key, meaning, example]) => (
+    h("label", { class: "setting" }, [h("strong", {}, [key]), ` ${meaning}`, key === "faults" ? faults : lines(key, example)])));
   return h("div", {}, [
     h("div", { class: "bar" }, [line("name", "Name (optional)"), line("description", "Why it matters (optional)")]),
     h("div", { class: "bar" }, [select(plain(["error", "warning", "note"]), draft.severity, setter(draft, "severity"), { "aria-label": "Severity" }), "in", reach]),
     listed,
-    h("details", { class: "settings", open: Boolean(settings.faults) || settingFields.some(([key]) => settings[key]) }, [
-      h("summary", {}, ["Variables, assumptions, and which runs count"]),
-      ...settingFields.map(([key, meaning, example]) => h("label", {}, [h("strong", {}, [key]), ` ${meaning}`, lines(key, example)])),
-      h("label", {}, [h("strong", {}, ["faults"]), " that can happen ", faults]),
-    ]),
+    ...fields(true),
+    h("details", {}, [h("summary", {}, ["Variables, assumptions, and which runs count"]), ...fields(false)]),
   ]);
 }

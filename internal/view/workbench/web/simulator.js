@@ -20,14 +20,18 @@ export function simulatorPanel() {
   /** A walk is kept by its file, and by the name of the process for when the file is renamed. */
   const keys = () => [stage.detail.file, stage.detail.name].map((name) => `walk ${stage.detail.folder} ${name}`);
 
-  /** @param {string[]} moves */
-  async function go(moves) {
+  /**
+   * @param {string[]} moves
+   * @param {boolean} guessed whether they may be those of another process of this name
+   */
+  async function go(moves, guessed = false) {
     const mine = ++turn;
     chosen = moves;
-    for (const key of keys()) keep(key, moves);
+    for (const key of keys().slice(0, moves.length > 0 ? 2 : 1)) keep(key, moves);
     try {
       const walk = await ask("walk", { file: stage.detail.file, moves });
       if (mine !== turn) return;
+      if (guessed && walk.taken < moves.length) return void go([]);
       put(problem, []);
       if (JSON.stringify([moves, walk]) !== shown) draw(moves.slice(0, walk.taken), moves.length - walk.taken, walk);
       shown = JSON.stringify([moves, walk]);
@@ -71,7 +75,8 @@ export function simulatorPanel() {
     show(fresh, recheck) {
       if (fresh !== stage || !recheck) shown = "";
       stage = fresh;
-      go(chosen ?? keys().map(recall).find(Boolean) ?? []);
+      const [byFile, byName] = keys().map(recall);
+      go(chosen ?? byFile ?? byName ?? [], !chosen && !byFile);
     },
     hide() {
       turn++;
