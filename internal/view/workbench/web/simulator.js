@@ -31,7 +31,7 @@ export function simulatorPanel() {
     try {
       const walk = await ask("walk", { file: stage.detail.file, moves });
       if (mine !== turn) return;
-      if (guessed && walk.taken < moves.length) return void go([]);
+      if (guessed && moves.length > 0 && walk.taken === 0) return void go([]);
       put(problem, []);
       if (JSON.stringify([moves, walk]) !== shown) draw(moves.slice(0, walk.taken), moves.length - walk.taken, walk);
       shown = JSON.stringify([moves, walk]);
