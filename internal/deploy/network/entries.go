@@ -14,6 +14,8 @@ type entry struct {
 	// reach marks the members that its runs can have instances of. own leaves out
 	// those that it reaches only by way of a service which stands alone.
 	reach, own []bool
+	// size counts the members that it reaches.
+	size int
 }
 
 // isOptional reports whether the environment may leave the entry alone.
@@ -76,6 +78,11 @@ func (n *Network) findEntries() {
 	for _, e := range n.entries {
 		e.reach = n.started(e.roots, nil)
 		e.own = n.started(e.roots, func(m *member) bool { return m.standsAlone && !slices.Contains(e.roots, m) })
+		for _, reached := range e.reach {
+			if reached {
+				e.size++
+			}
+		}
 	}
 }
 

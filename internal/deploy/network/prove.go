@@ -31,8 +31,12 @@ func (n *Network) parts(ctx context.Context, opts system.Query) []part {
 			own[i] = max(own[i], 1)
 		}
 	}
+	entries := slices.Clone(n.entries)
+	if isJoint(opts.Aspect) { // the small ones first, so that a limit costs as few as can be
+		slices.SortStableFunc(entries, func(a, b *entry) int { return a.size - b.size })
+	}
 	var parts []part
-	for _, e := range n.entries {
+	for _, e := range entries {
 		count := 0
 		for i, shown := range n.showing(e, opts) {
 			if shown {
