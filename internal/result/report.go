@@ -21,6 +21,10 @@ type Report struct {
 	Stale []Stale
 	// RulesFiles are the rules files that were used.
 	RulesFiles []string
+	// Inputs are those files, and the baselines that were used.
+	Inputs []Input
+	// Settings are the options that can change a result, by the names of their flags with "_" for "-".
+	Settings map[string]any
 	// Interrupted is set if the check was cancelled. Files that it had not
 	// reached are missing, and searches that it stopped are undecided.
 	Interrupted bool
@@ -32,6 +36,8 @@ type Report struct {
 type Process struct {
 	File string
 	Name string
+	// Inputs are File, and then the other files that its activities are written in.
+	Inputs []Input
 	// Info is what is written in the model: its activities, edges and steps.
 	Info     *system.Info
 	Warnings []string

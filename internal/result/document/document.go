@@ -6,6 +6,7 @@
 package document
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -17,7 +18,10 @@ import (
 
 // New returns the report as plain data.
 func New(r *result.Report) *Report {
+	settings := map[string]any{}
+	maps.Copy(settings, r.Settings)
 	return &Report{
+		Tool: Tool{"bpelcheck", result.Version()}, Inputs: each(r.Inputs, newInput), Settings: settings,
 		Version: 1, RulesFiles: each(r.RulesFiles, filepath.ToSlash), Processes: each(r.Processes, newProcess),
 		Errors: each(r.Errors, newDiagnostic), Warnings: each(r.Warnings, newDiagnostic),
 		Stale: each(r.Stale, func(s result.Stale) Stale { return Stale(s) }), Interrupted: r.Interrupted, ExitStatus: r.ExitStatus(),
@@ -47,6 +51,8 @@ func newDiagnostic(d source.Diagnostic) Diagnostic {
 	return Diagnostic{filepath.ToSlash(d.File), d.Line, d.Column, d.Message, d.Code}
 }
 
+func newInput(in result.Input) Input { return Input{filepath.ToSlash(in.File), in.SHA256} }
+
 func newLocation(l result.Location) Location { return Location{filepath.ToSlash(l.File), l.Line} }
 
 func newProcess(p *result.Process) Process {
@@ -54,7 +60,10 @@ func newProcess(p *result.Process) Process {
 	for _, r := range p.Results {
 		warnings = append(warnings, r.Warnings...)
 	}
-	return Process{filepath.ToSlash(p.File), p.Name, slices.Compact(warnings), p.Info.Wiring, p.LTSStates, each(p.Results, newResult), newLog(p.Log)}
+	return Process{
+		File: filepath.ToSlash(p.File), Name: p.Name, SHA256: p.SHA256(), Inputs: each(p.Inputs[min(1, len(p.Inputs)):], newInput),
+		Warnings: slices.Compact(warnings), Wiring: p.Info.Wiring, LTSStates: p.LTSStates, Results: each(p.Results, newResult), Log: newLog(p.Log),
+	}
 }
 
 func newResult(r *result.Result) Result {
@@ -63,7 +72,7 @@ func newResult(r *result.Result) Result {
 		Rule: r.Rule, Description: r.Description, English: r.English, Severity: string(r.Severity), Verdict: string(r.Verdict),
 		Message: r.Message, Locations: each(r.Locations, newLocation), Findings: each(r.Findings, newFinding),
 		Suppressed: r.Suppressed, Vacuous: r.Vacuous, Bounded: r.Bounded, States: r.States, Faults: r.Faults.String(), Limit: r.Limit,
-		Assumes:        append([]string{}, r.Assumes...),
+		Standing: string(r.Standing()), Assumes: append([]string{}, r.Assumes...),
 		Counterexample: newRun(r.Counterexample, r.Locations[0]), Witness: newRun(r.Witness, r.Locations[0]),
 		Longest: longest, LongestSeconds: seconds, CaseCounts: newCaseCounts(r.Cases),
 	}

@@ -2,21 +2,41 @@ package document
 
 // A Report is everything that a check found out.
 type Report struct {
-	Version     int          `json:"version"`
-	RulesFiles  []string     `json:"rules_files"`
-	Processes   []Process    `json:"processes"`
-	Errors      []Diagnostic `json:"errors"`
-	Warnings    []Diagnostic `json:"warnings"`
-	Stale       []Stale      `json:"stale"`
-	Interrupted bool         `json:"interrupted"`
+	Version    int      `json:"version"`
+	Tool       Tool     `json:"tool"`
+	RulesFiles []string `json:"rules_files"`
+	// Inputs are the rules files and baselines.
+	Inputs []Input `json:"inputs"`
+	// Settings are the options that can change a result, by the names of their flags with "_" for "-".
+	Settings    map[string]any `json:"settings"`
+	Processes   []Process      `json:"processes"`
+	Errors      []Diagnostic   `json:"errors"`
+	Warnings    []Diagnostic   `json:"warnings"`
+	Stale       []Stale        `json:"stale"`
+	Interrupted bool           `json:"interrupted"`
 	// ExitStatus is that of the command.
 	ExitStatus int `json:"exit_status"`
 }
 
+// A Tool is the program that made a report.
+type Tool struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+// An Input is a file that verdicts rest on, with the digest of its bytes in hexadecimal.
+type Input struct {
+	File   string `json:"file"`
+	SHA256 string `json:"sha256"`
+}
+
 // A Process is a process, diagram, net or composition with its results.
 type Process struct {
-	File     string   `json:"file"`
-	Name     string   `json:"name"`
+	File string `json:"file"`
+	Name string `json:"name"`
+	// SHA256 is that of File. Inputs are the other files that its activities are written in.
+	SHA256   string   `json:"sha256"`
+	Inputs   []Input  `json:"inputs,omitempty"`
 	Warnings []string `json:"warnings"`
 	// Wiring describes the wires of a composition.
 	Wiring    []string `json:"wiring,omitempty"`
@@ -69,7 +89,9 @@ type Result struct {
 	// Severity is "error", "warning" or "note".
 	Severity string `json:"severity"`
 	// Verdict is "holds", "violated" or "undecided".
-	Verdict    string     `json:"verdict"`
+	Verdict string `json:"verdict"`
+	// Standing is "proved", "assuming", "bounded", "vacuous", "undecided", "baselined", "waived" or "violated".
+	Standing   string     `json:"standing"`
 	Message    string     `json:"message"`
 	Locations  []Location `json:"locations"`
 	Findings   []Finding  `json:"findings"`

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
@@ -10,27 +12,84 @@ import (
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
-// GitHub writes workflow commands, which GitHub Actions shows as annotations.
-func GitHub(w io.Writer, r *result.Report, opts Options) error {
-	p := newPage(w, Options{})
+// maxAnnotations of each level are all that GitHub shows of one step.
+const maxAnnotations = 10
+
+// A remark is an annotation that competes for a place.
+type remark struct {
+	severity result.Severity
+	at       result.Location
+	title    string
+	message  func() string
+	// rank is lower for what is graver within a level.
+	rank int
+}
+
+// The ranks. Every result gets a place before any gets a second.
+const (
+	unusableInput = iota
+	brokenRule
+	brokenCheck
+	undecidedResult
+	furtherFinding
+	housekeeping
+)
+
+// remarks lists them all, the gravest first.
+func remarks(r *result.Report) (all []remark) {
+	add := func(rank int, severity result.Severity, at result.Location, title, message string) {
+		all = append(all, remark{severity, at, title, func() string { return message }, rank})
+	}
 	for _, d := range r.Errors {
-		p.annotate(propols.Error, result.Location{File: d.File, Line: d.Line}, "bpelcheck", d.Message)
+		add(unusableInput, propols.Error, result.Location{File: d.File, Line: d.Line}, "bpelcheck", d.Message)
 	}
 	for _, d := range r.Warnings {
-		p.annotate(propols.Warning, result.Location{File: d.File, Line: d.Line}, "bpelcheck", d.Message)
+		add(undecidedResult, propols.Warning, result.Location{File: d.File, Line: d.Line}, "bpelcheck", d.Message)
 	}
 	for _, process := range r.Processes {
 		for _, res := range process.Results {
+			rank := brokenRule
+			if res.IsBuiltin() {
+				rank = brokenCheck
+			}
 			for _, f := range open(res) {
-				p.annotate(f.Severity, f.Location, res.Rule, annotation(res, f))
+				all = append(all, remark{f.Severity, f.Location, res.Rule, func() string { return annotation(res, f) }, rank})
+				rank = furtherFinding
 			}
 			if res.Verdict == result.Undecided || res.Vacuous && res.Fails {
-				p.annotate(res.Severity, res.Locations[0], res.Rule, res.Message)
+				add(undecidedResult, res.Severity, res.Locations[0], res.Rule, res.Message)
 			}
 		}
 	}
 	for _, e := range r.Stale {
-		p.annotate(propols.Note, result.Location{}, e.Rule, "The baseline's entry for "+e.File+" is stale.")
+		add(housekeeping, propols.Note, result.Location{}, e.Rule, "The baseline's entry for "+e.File+" is stale.")
+	}
+	slices.SortStableFunc(all, func(a, b remark) int {
+		return cmp.Or(result.Rank(b.severity)-result.Rank(a.severity), a.rank-b.rank)
+	})
+	return all
+}
+
+// GitHub writes workflow commands, which GitHub Actions shows as annotations.
+// Those for which it has no room become lines of the log.
+func GitHub(w io.Writer, r *result.Report, opts Options) error {
+	p := newPage(w, Options{})
+	var rest []remark
+	shown := map[result.Severity]int{}
+	for _, m := range remarks(r) {
+		if shown[m.severity] == maxAnnotations {
+			rest = append(rest, m)
+			continue
+		}
+		shown[m.severity]++
+		p.annotate(m.severity, m.at, m.title, m.message())
+	}
+	if len(rest) > 0 {
+		p.log(fmt.Sprintf("GitHub shows %d annotations of each level, which leaves out %d more:", maxAnnotations, len(rest)))
+	}
+	for _, m := range rest {
+		message, _, _ := strings.Cut(m.message(), "\n")
+		p.log(printable.Line(fmt.Sprintf("- %s at %s: %s [%s]", m.severity, place(m.at), message, m.title)))
 	}
 	for _, line := range assumptions(r.Processes, opts.Verbose) {
 		p.log("Assumes: " + line)
