@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -47,7 +46,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Long: "bpelcheck checks every possible run of BPEL processes, BPMN diagrams and Petri nets against\n" +
 			"your rules and its built-in checks, and shows a run for each rule that is broken.",
 		Example:       "  bpelcheck check .\n  bpelcheck check orders/purchase.bpel -r rules.yaml\n  bpelcheck serve .",
-		Version:       version(),
+		Version:       result.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 
@@ -92,11 +91,4 @@ func statusOf(err error, stderr io.Writer) int {
 		return result.ExitUndecided
 	}
 	return result.ExitUnusable
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

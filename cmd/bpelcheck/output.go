@@ -19,7 +19,7 @@ import (
 
 // emit writes to a file, whose folder it creates, or for "" and "-" to standard output.
 func emit(cmd *cobra.Command, path string, write func(io.Writer, report.Options) error) error {
-	opts := report.Options{Version: version(), Verbose: flagText(cmd, "verbose") == "true", Source: report.Source(flagText(cmd, "source"))}
+	opts := report.Options{Version: result.Version(), Verbose: flagText(cmd, "verbose") == "true", Source: report.Source(flagText(cmd, "source"))}
 	if path == "" || path == "-" {
 		opts.Color = isTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == ""
 		return buffered(cmd.OutOrStdout(), opts, write)

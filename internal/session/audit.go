@@ -70,6 +70,7 @@ func Audit(ctx context.Context, logs []string, opts Options, logOpts LogOptions)
 	}
 	c.report.Interrupted = ctx.Err() != nil
 	c.gate.Close(c.report)
+	c.attest()
 	return c.report
 }
 
@@ -146,6 +147,7 @@ func (c *auditing) judge(ctx context.Context, a *audit.Audit) (err error) {
 	if !a.IsOfModel() {
 		return source.Errorf(s.File, 0, "log", "no event of the log is an activity of %s; is it the right model, and the right column (--activity)?", c.Model)
 	}
+	c.noteBaseline(s)
 	questions := c.askRules(a)
 	if severity := s.SeverityOf(checks.FitsModel, propols.Warning); c.model != nil && !c.opts.NoBuiltins && severity != propols.Off {
 		ctx, config, cancel := c.limit(ctx, s.Config, s.File, checks.FitsModel)
@@ -172,6 +174,10 @@ func (c *auditing) judge(ctx context.Context, a *audit.Audit) (err error) {
 		} else {
 			p.Results = append(p.Results, q.result)
 		}
+	}
+	p.Inputs = []result.Input{{File: s.File, SHA256: p.Log.SHA256}}
+	if c.model != nil {
+		p.Inputs = append(p.Inputs, inputsOf(c.model)...)
 	}
 	c.report.Processes = append(c.report.Processes, p)
 	return nil

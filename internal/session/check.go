@@ -30,6 +30,7 @@ func Check(ctx context.Context, paths []string, opts Options) *result.Report {
 		}
 	}
 	c.gate.Close(c.report)
+	c.attest()
 	return c.report
 }
 
@@ -78,6 +79,8 @@ type session struct {
 
 	mu       sync.Mutex
 	progress Progress
+	// baselines are those that some subject has used.
+	baselines []string
 }
 
 func newSession(opts Options, paths []string) *session {

@@ -47,7 +47,8 @@ func (c *session) start(ctx context.Context, t *task) {
 	if !c.searching {
 		return
 	}
-	t.process = &result.Process{File: s.File, Name: t.info.Name, Info: t.info, Warnings: t.info.Warnings}
+	t.process = &result.Process{File: s.File, Name: t.info.Name, Inputs: inputsOf(s), Info: t.info, Warnings: t.info.Warnings}
+	c.noteBaseline(s)
 	n := len(s.Rules)
 	t.results, t.failures = make([]*result.Result, n), make([]error, n+2)
 	var searches sync.WaitGroup

@@ -18,6 +18,7 @@ var table = []struct {
 }{
 	{"text", report.Text},
 	{"json", report.JSON},
+	{"csv", report.CSV},
 	{"sarif", report.SARIF},
 	{"junit", report.JUnit},
 	{"github", report.GitHub},
