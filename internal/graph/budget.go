@@ -14,6 +14,8 @@ type Limits struct {
 	// MaxBytes is the most memory that one search may hold. Zero stands for
 	// DefaultMaxBytes.
 	MaxBytes int
+	// Work pays for the searches.
+	Work *Account
 	// Progress, unless nil, is told the number of states now and then.
 	Progress func(states int)
 }
@@ -24,6 +26,8 @@ const DefaultMaxBytes = 800 << 20
 // A LimitError says why a search stopped before it had an answer.
 type LimitError struct {
 	Reason string // such as "the limit of 1000 states was reached"
+	// Remedy, unless empty, says which option would let the search go on.
+	Remedy string
 }
 
 func (e *LimitError) Error() string { return e.Reason }
@@ -44,9 +48,8 @@ const SmallBytes = largeBytes / 2
 
 var largeTurn = make(chan struct{}, 1)
 
-// pollWork is how many bytes of states are handled between looks at the
-// context: about a millisecond's worth.
-const pollWork = 1 << 17
+// pollWork is the work between looks at the context and the account.
+const pollWork = Second / 1000
 
 // A Budget holds the searches for one question to its limits. It belongs to
 // one goroutine, which has to Close it before it uses another.
@@ -92,16 +95,17 @@ func (b *Budget) Room(stateBytes int) int {
 // Its error, like all of a Budget's, is a *LimitError.
 func (b *Budget) Store(held int) error {
 	if b.limits.MaxStates > 0 && b.States >= b.limits.MaxStates {
-		return &LimitError{fmt.Sprintf("the limit of %d states was reached", b.limits.MaxStates)}
+		return &LimitError{Reason: fmt.Sprintf("the limit of %d states was reached", b.limits.MaxStates)}
 	}
 	b.States++
+	b.limits.Work.spend(stateWork)
 	return b.Hold(held)
 }
 
 // Hold asks for a search to hold so many bytes.
 func (b *Budget) Hold(held int) error {
 	if held > b.limits.MaxBytes {
-		return &LimitError{fmt.Sprintf("the memory limit of %d MB was reached", b.limits.MaxBytes>>20)}
+		return &LimitError{Reason: fmt.Sprintf("the memory limit of %d MB was reached", b.limits.MaxBytes>>20)}
 	}
 	if held < largeBytes || b.large {
 		return nil
@@ -116,12 +120,22 @@ func (b *Budget) Hold(held int) error {
 }
 
 // Work counts a step to a state of so many bytes.
-func (b *Budget) Work(size int) error {
-	b.work += size + 16
+func (b *Budget) Work(size int) error { return b.Spend(moveWork + byteWork*size) }
+
+// Spend counts work, in the units of [Second].
+func (b *Budget) Spend(work int) error {
+	b.limits.Work.spend(work)
+	b.work += work
 	if b.work < pollWork {
 		return nil
 	}
 	return b.poll()
+}
+
+// Within returns a budget of so many states for a search that the verdict can do
+// without. Its work counts as that of b.
+func (b *Budget) Within(states int) *Budget {
+	return NewBudget(b.ctx, Limits{MaxStates: states, MaxBytes: SmallBytes, Work: b.limits.Work})
 }
 
 func (b *Budget) poll() error {
@@ -132,8 +146,13 @@ func (b *Budget) poll() error {
 	return b.Err()
 }
 
-// Err says whether the context has ended.
-func (b *Budget) Err() error { return Stopped(b.ctx) }
+// Err says whether the context has ended, or the work is used up.
+func (b *Budget) Err() error {
+	if b.limits.Work.Overdrawn() {
+		return &LimitError{Reason: "the default budget of work was spent", Remedy: "--timeout 5m, which lifts the budget"}
+	}
+	return Stopped(b.ctx)
+}
 
 // Stopped returns the *LimitError of a context that has ended, and else nil.
 func Stopped(ctx context.Context) error {
@@ -141,9 +160,9 @@ func Stopped(ctx context.Context) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, context.DeadlineExceeded):
-		return &LimitError{"the time limit was reached"}
+		return &LimitError{Reason: "the time limit was reached"}
 	default:
-		return &LimitError{"the search was interrupted"}
+		return &LimitError{Reason: "the search was interrupted"}
 	}
 }
 

@@ -189,5 +189,5 @@ type Pump struct {
 
 // Err returns the *LimitError of a search that gave up because of the pump.
 func (p *Pump) Err() error {
-	return &LimitError{fmt.Sprintf("the model is unbounded: %s can hold any number of tokens", p.At.Title())}
+	return &LimitError{Reason: fmt.Sprintf("the model is unbounded: %s can hold any number of tokens", p.At.Title())}
 }

@@ -38,7 +38,7 @@ func Check(ctx context.Context, model system.Model, q *Query, cfg engine.Config,
 	for look := firstLook; ; look *= lookGrowth {
 		limit := explore(space, budget, look, cfg.Reference)
 		result := &engine.Result{Verdict: engine.Undecided, Bounded: space.Bounded, States: space.Len(), Faults: cfg.Faults.OrExpected()}
-		if budget.Err() == nil {
+		if ctx.Err() == nil {
 			l := &labeller{kripke: newKripke(q, steps, classes, space), ctx: ctx, done: map[labelKey]set{}}
 			if err := l.decide(result, model.Info(), sys, cfg.Witness); err != nil {
 				return nil, err
@@ -52,7 +52,7 @@ func Check(ctx context.Context, model system.Model, q *Query, cfg engine.Config,
 			limit = budget.Err()
 		}
 		if limit != nil {
-			result.Limit = limit.Error()
+			result.Limit = engine.Explain(limit, model.Info(), space, cfg.Data)
 			return result, nil
 		}
 	}

@@ -218,7 +218,7 @@ const littleStates = 20_000
 // spendLittle sets a small budget aside for the searches until restore is called.
 func (t *ruleCheck) spendLittle() (restore func()) {
 	budget := t.budget
-	t.budget = graph.NewBudget(t.ctx, graph.Limits{MaxStates: littleStates, MaxBytes: graph.SmallBytes})
+	t.budget = budget.Within(littleStates)
 	return func() { t.budget = budget }
 }
 
@@ -270,13 +270,24 @@ func tellMiss(p *propols.Pattern, o *system.Overdue) (string, time.Duration) {
 }
 
 // checkProgress fails if a run can stop the clock. What a timer would have set off
-// then lies beyond every search.
+// then lies beyond every search. Each fault mode counts, since a fault can be a way
+// out of a loop as well as into one.
 func (t *ruleCheck) checkProgress() error {
-	run, err := t.findRun(t.goal(never(), system.Endless))
-	if run != nil && run.Frozen {
-		return &graph.LimitError{Reason: "a loop that takes no time keeps a timer from ever firing; give its calls a time under durations"}
+	for _, t.opts.Faults = range t.modes() {
+		sys, err := t.model.System(t.ctx, t.opts)
+		if err != nil {
+			return err
+		}
+		space, err := graph.Explore(sys, t.budget)
+		t.result.Bounded = t.result.Bounded || space.Bounded
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(space.Graph().Traps(), func(trap []int32) bool { return timed.Frozen(space, trap) }) {
+			return &graph.LimitError{Reason: "a loop that takes no time keeps a timer from ever firing; give its calls a time under durations"}
+		}
 	}
-	return err
+	return nil
 }
 
 // qualifyDeadline adds the longest wait, and the calls that are taken to need no time.

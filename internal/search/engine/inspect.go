@@ -95,22 +95,28 @@ func (q *question) inspect(opts system.Query, how Inspection) ([]Finding, error)
 	if err != nil {
 		return nil, err
 	}
+	var earlier []Finding
 	for {
 		in := &inspection{search: q.newSearch(sys, goal{against: never(), opts: opts}), Inspection: how, known: map[siteKey]bool{}}
 		err := in.explore()
 		// Even a part of the space shows true traps, if no move was left out.
 		in.traps = in.space.Graph().Traps()
-		if len(in.traps) > 0 && in.product.reduced {
-			if err == nil {
-				opts.Reduce &^= system.Stubborn
-				continue
-			}
+		doubtful := len(in.traps) > 0 && in.product.reduced
+		if doubtful {
 			in.traps = nil
 		}
 		in.inspectTraps()
 		found, failed := in.findings()
 		if failed != nil {
 			return nil, failed
+		}
+		if doubtful && err == nil {
+			opts.Reduce &^= system.Stubborn
+			earlier = found
+			continue
+		}
+		if err != nil { // the states of the reduced search are real, so more work must not lose them
+			found = append(found, earlier...)
 		}
 		if pump := in.space.Pump; pump != nil && in.Unbounded != nil {
 			return in.withPump(found, pump)

@@ -138,7 +138,7 @@ func (c *Coverage) searchTogether(candidates []*Candidate) error {
 	if err != nil {
 		return err
 	}
-	budget := graph.NewBudget(c.ctx, graph.Limits{MaxStates: togetherStates, MaxBytes: graph.SmallBytes})
+	budget := c.budget.Within(togetherStates)
 	defer budget.Close()
 	space, err := graph.Explore(sys, budget)
 	c.mark(c.seen, space.Step)

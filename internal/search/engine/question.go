@@ -25,6 +25,8 @@ type question struct {
 	shown int
 	// whole is the reference engine's latest transition system.
 	whole *explicit
+	// latest is the space of the latest search.
+	latest *graph.Space
 }
 
 func ask(ctx context.Context, model system.Model, cfg Config) *question {
@@ -43,7 +45,7 @@ func (q *question) answer(err error) (*Result, error) {
 		return nil, err
 	}
 	if err != nil {
-		r.Verdict, r.Limit = Undecided, err.Error()
+		r.Verdict, r.Limit = Undecided, Explain(err, q.info, q.latest, q.opts.FollowsData())
 	}
 	if len(r.Findings) > 0 {
 		r.Verdict = Violated
@@ -150,6 +152,9 @@ func (q *question) exists(g goal) (bool, error) {
 	return t != nil, err
 }
 
+// liftWork is the work of lifting a run, for each of its steps and of the model's activities.
+const liftWork = 1000
+
 // lift makes a run of the unreduced model out of a path.
 func (q *question) lift(p *path) (*Trace, error) {
 	run, err := system.Lift(q.info, p.sys, p.moves, p.loop, p.outcome)
@@ -157,5 +162,6 @@ func (q *question) lift(p *path) (*Trace, error) {
 		return nil, err
 	}
 	q.shown += len(run.Steps) + len(q.info.Activities)
+	_ = q.budget.Spend(liftWork * (len(run.Steps) + len(q.info.Activities))) // the run stands; the next search stops
 	return &Trace{Run: run, Decisive: -1, Offence: -1, Partial: p.partial}, nil
 }

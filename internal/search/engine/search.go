@@ -20,7 +20,8 @@ type search struct {
 
 func (q *question) newSearch(sys system.System, g goal) *search {
 	p := newProduct(sys, g.against, g.opts.Reduce)
-	return &search{q, g, sys, p, graph.NewSpace(p, q.budget)}
+	q.latest = graph.NewSpace(p, q.budget)
+	return &search{q, g, sys, p, q.latest}
 }
 
 // findLazily is the fast engine.

@@ -31,9 +31,6 @@ func (l *layer) Lift(moves []system.Move, loop int) (*system.Run, error) {
 	for _, moment := range moments {
 		run.Clock = append(run.Clock, times[moment].duration())
 	}
-	if loop >= 0 {
-		run.Frozen = c.blocked && c.longest(loop, len(moves)) == 0
-	}
 	if overdue != nil {
 		overdue.Round = c.round(times, overdue.From, min(overdue.To, len(moves))).duration()
 		overdue.From, _ = slices.BinarySearch(moments, overdue.From)

@@ -15,9 +15,8 @@ type schedule struct {
 	states []string
 	oldest []int
 	steps  []system.StepID
-	// outcome is that of the last state, and blocked says that some move there has to wait.
+	// outcome is that of the last state.
 	outcome system.Outcome
-	blocked bool
 }
 
 // A constraint says that the moment to is at most so long after from.
@@ -58,7 +57,7 @@ func (l *layer) schedule(moves []system.Move) *schedule {
 		c.steps = append(c.steps, moves[now].Step)
 		s.Apply(moves[now])
 	}
-	if c.blocked = len(s.Moves(nil)) < len(s.moves); len(s.moves) == 0 {
+	if len(s.State.Moves(nil)) == 0 {
 		c.outcome = s.Outcome()
 	}
 	return c

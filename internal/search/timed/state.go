@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -219,6 +220,20 @@ func Stay(cursor system.State) time.Duration {
 		}
 	}
 	return most.duration()
+}
+
+// Frozen reports whether no time can pass in a trap of a Model's System, while a move
+// waits for some to pass. If any of its states lets time pass, every run in the trap can
+// come back there again and again.
+func Frozen(space *graph.Space, trap []int32) (blocked bool) {
+	for _, id := range trap {
+		s := space.At(id).(*state) //nolint:forcetypeassert // the caller's promise
+		if Stay(s) > 0 {
+			return false
+		}
+		blocked = blocked || len(s.Moves(nil)) < len(s.moves)
+	}
+	return blocked
 }
 
 // listTimers gives each timer the index that it had in the old zone, or 0 if it starts.

@@ -1,0 +1,31 @@
+package graph
+
+// Second is the work that takes a current core about a second. Work is counted
+// and never timed, so a verdict is the same on every machine.
+const Second = 1_000_000_000
+
+// What the steps of a search cost, in the units of [Second].
+const (
+	moveWork  = 250
+	byteWork  = 6
+	stateWork = 2500
+)
+
+// An Account is the work that some searches, one after the other, may still do.
+// A nil Account never runs out.
+type Account struct{ left int64 }
+
+// NewAccount returns an account with so much work.
+func NewAccount(work int64) *Account { return &Account{work} }
+
+// Left returns the work that remains. The account must not be nil.
+func (a *Account) Left() int64 { return max(a.left, 0) }
+
+// Overdrawn reports whether a search has asked for more than there was.
+func (a *Account) Overdrawn() bool { return a != nil && a.left < 0 }
+
+func (a *Account) spend(work int) {
+	if a != nil {
+		a.left -= int64(work)
+	}
+}
