@@ -34,6 +34,13 @@ type files map[string]string
 // deployed writes a repository, and composes its processes.
 func deployed(t testing.TB, repository files) system.Model {
 	t.Helper()
+	m, err := tryDeploying(t, repository)
+	require.NoError(t, err)
+	return m
+}
+
+func tryDeploying(t testing.TB, repository files) (system.Model, error) {
+	t.Helper()
 	root := t.TempDir()
 	require.NoError(t, os.Mkdir(filepath.Join(root, ".git"), 0o700))
 	for name, text := range repository {
@@ -49,9 +56,7 @@ func deployed(t testing.TB, repository files) system.Model {
 			models = append(models, m)
 		}
 	}
-	m, err := deploy.Compose(t.Context(), models, deploy.Options{Cache: cache})
-	require.NoError(t, err)
-	return m
+	return deploy.Compose(t.Context(), models, deploy.Options{Cache: cache})
 }
 
 func composite(name string, inside ...string) string {
@@ -189,7 +194,7 @@ func TestAddresses(t *testing.T) {
 	}{
 		"another composite":  {addressOf("Bank"), []string{"bank"}, "Shop.Bank -> Bank.client (its address, in the composite Bank)"},
 		"the nearer copy":    {addressOf("Bank"), []string{"trunk/bank", "tag/bank"}, "Shop.Bank -> Bank.client (its address, in the composite Bank)"},
-		"two copies as near": {addressOf("Bank"), []string{"a", "b"}, "Shop.Bank -> none (it fits several: Bank.client, Bank.client)"},
+		"two copies as near": {addressOf("Bank"), []string{"a", "b"}, ""},
 		"another company":    {"https://me:secret@bank.example/pay?key=1", []string{"bank"}, "Shop.Bank -> none (an outside address: https://bank.example/pay)"},
 		"a missing one":      {addressOf("Other"), []string{"bank"}, "Shop.Bank -> none (the repository has no such service of the composite Other)"},
 	} {
@@ -200,6 +205,11 @@ func TestAddresses(t *testing.T) {
 			}
 			for _, folder := range c.folders {
 				maps.Copy(repository, bank(folder))
+			}
+			if c.want == "" {
+				_, err := tryDeploying(t, repository)
+				assert.ErrorContains(t, err, "Shop.Bank could be wired to")
+				return
 			}
 			assert.Equal(t, []string{c.want}, deployed(t, repository).Info().Wiring)
 		})

@@ -107,7 +107,7 @@ func (f *finder) enter(from *Link, d project.Destination, passed []*project.Port
 		}
 	}
 	if len(rivals) > 1 {
-		f.leaveOpen(from, rivals)
+		f.refuse(from, rivals)
 		return
 	}
 	s := services[0]

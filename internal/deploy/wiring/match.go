@@ -71,7 +71,7 @@ func (f *finder) choose(l *Link, why string, candidates []*Link) {
 	case len(callers) > 0 && len(owners) == len(callers):
 		f.connect(l, why, callers...)
 	default:
-		f.leaveOpen(l, candidates)
+		f.refuse(l, candidates)
 	}
 }
 

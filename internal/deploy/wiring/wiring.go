@@ -172,18 +172,12 @@ func (f *finder) cut(l *Link, reason string) {
 	}
 }
 
-// leaveOpen cuts a link that fits several others. Its messages would add steps
-// to one of them, so no rule can be proved until the user has chosen.
-func (f *finder) leaveOpen(l *Link, candidates []*Link) {
-	f.cut(l, "it fits several: "+list(candidates, false))
-	for _, c := range candidates {
-		c.Public = true
-	}
-	f.gaps = append(f.gaps, system.Gap{
-		File: l.owner.File, Line: l.Line, Key: "wire " + l.Name, Missing: "the partner of " + l.String(),
-		Message: fmt.Sprintf("%s could be wired to %s, so no rule can be proved; choose one under wiring: in the rules file, as in \"%s: %s\", or leave the others out with --exclude",
-			l, list(candidates, true), l, candidates[0]),
-	})
+// refuse reports a link that fits several others. Leaving it to the environment would hide
+// what goes wrong with the real partner, so the user has to choose.
+func (f *finder) refuse(l *Link, candidates []*Link) {
+	f.out[l] = nil
+	f.fail(l.owner.File, l.Line, codeAmbiguous, "%s could be wired to %s; choose one under wiring: in the rules file, as in \"%s: %s\", or leave the others out with --exclude",
+		l, list(candidates, true), l, candidates[0])
 }
 
 func (f *finder) isSettled(l *Link) bool {
