@@ -27,13 +27,13 @@ func (b *builder) along(sc *scope, f *flow) move {
 	return join(move{Give: []tokens.Arc{{Place: b.on(sc, f), Weight: f.from.gives}}}, b.havoc(sc, f.data.hooked))
 }
 
-// choosing is the condition for a flow to be chosen, and puts tokens on it.
+// choosing is the condition for a flow to be chosen.
 func (b *builder) choosing(sc *scope, f *flow) move {
 	test := b.testing(sc, f.from.parent, f.data.test, true, false)
 	if b.data != nil && f.data.test == nil && f.condition != "" {
 		test.Ops = []values.Op{{Test: values.Free(), Value: true, Text: f.condition}}
 	}
-	return join(test, b.along(sc, f))
+	return test
 }
 
 // maxPassed is how many conditions of one node are known to be false when it takes a later flow.
@@ -95,33 +95,20 @@ func (b *builder) outflow(sc *scope, n *node) (m move) {
 	}
 }
 
-// choose decides the optional flows one by one, which needs steps in proportion
-// to their number, not to that of their subsets. One step finds the first flow to take,
-// or that there is none, so that a parallel write cannot make all of them fail in turn.
+// maxAtOnce is how many flows of one node are decided in a single step.
+const maxAtOnce = 6
+
+// choose decides the optional flows, and returns the place on which a token waits for that.
 func (b *builder) choose(sc *scope, n *node, optional []*flow, fallback *flow, mayTakeNone bool) placeID {
 	if first, built := sc.places[placeKey{n.Activity, "choosing"}]; built {
 		return first
 	}
-	stage := func() placeID {
-		p := b.workPlace(sc.inner, n.Activity)
-		sc.held[n], sc.deciding[p] = append(sc.held[n], p), true
-		return p
-	}
-	first := stage()
+	first := b.stage(sc, n)
 	sc.places[placeKey{n.Activity, "choosing"}] = first
-	here := first
-	for i, f := range optional {
-		step, next, onward := b.step(branch(f)), first, move{}
-		if i < len(optional)-1 {
-			next = stage()
-			onward = giving(next)
-		}
-		b.addOne(step, taking(first), b.passingOver(sc, optional[:i], false), b.choosing(sc, f), onward)
-		if i > 0 {
-			b.addOne(step, taking(here), b.choosing(sc, f), onward)
-			b.addOne(system.Tau, taking(here), b.passingOver(sc, optional[i:i+1], false), onward)
-		}
-		here = next
+	if len(optional) > 1 && len(optional) <= maxAtOnce && slices.ContainsFunc(optional[1:], b.evaluates) {
+		b.chooseAtOnce(sc, first, optional)
+	} else {
+		b.chooseInTurn(sc, first, optional)
 	}
 	switch {
 	case fallback != nil:
@@ -132,6 +119,55 @@ func (b *builder) choose(sc *scope, n *node, optional []*flow, fallback *flow, m
 		b.noWayOut(sc, n, optional, []move{taking(first)})
 	}
 	return first
+}
+
+// stage adds a place for a token that has left a node and is on no flow yet.
+func (b *builder) stage(sc *scope, n *node) placeID {
+	p := b.workPlace(sc.inner, n.Activity)
+	sc.held[n], sc.deciding[p] = append(sc.held[n], p), true
+	return p
+}
+
+// chooseAtOnce tests all conditions on the same values, as an engine does: no branch can
+// write before the last is tested. It needs a transition for each set of flows.
+func (b *builder) chooseAtOnce(sc *scope, first placeID, optional []*flow) {
+	chosen := make([]placeID, len(optional))
+	for i, f := range optional {
+		chosen[i] = b.stage(sc, f.from)
+		b.addOne(b.step(branch(f)), taking(chosen[i]), b.along(sc, f))
+	}
+	for set := 1; set < 1<<len(optional); set++ {
+		parts := []move{taking(first)}
+		for i, f := range optional {
+			if set>>i&1 == 1 {
+				parts = append(parts, b.choosing(sc, f), giving(chosen[i]))
+			} else {
+				parts = append(parts, b.passingOver(sc, optional[i:i+1], false))
+			}
+		}
+		b.addOne(system.Tau, parts...)
+	}
+}
+
+// chooseInTurn needs steps in proportion to the number of flows. A branch that is taken early
+// can write what a later condition tests, which only adds runs. One step finds the first flow
+// to take, so that a parallel write cannot make all of them fail in turn.
+func (b *builder) chooseInTurn(sc *scope, first placeID, optional []*flow) {
+	here := first
+	for i, f := range optional {
+		step, next, onward := b.step(branch(f)), first, move{}
+		if i < len(optional)-1 {
+			next = b.stage(sc, f.from)
+			onward = giving(next)
+		}
+		take := join(b.choosing(sc, f), b.along(sc, f), onward)
+		b.addOne(step, taking(first), b.passingOver(sc, optional[:i], false), take)
+		if i > 0 {
+			b.addOne(step, taking(here), take)
+			b.addOne(system.Tau, taking(here), b.passingOver(sc, optional[i:i+1], false), onward)
+		}
+		here = next
+	}
 }
 
 // exclusive takes the first flow whose condition is true, and otherwise the default.
@@ -148,7 +184,7 @@ func (b *builder) exclusive(sc *scope, n *node) {
 		if !f.isDefault {
 			passed = slices.DeleteFunc(slices.Clone(tested[:min(count, maxPassed)]), func(earlier *flow) bool { return !b.triesFirst(earlier, f) })
 		}
-		b.add(b.step(step), arrivals, b.passingOver(sc, passed, false), b.choosing(sc, f))
+		b.add(b.step(step), arrivals, b.passingOver(sc, passed, false), b.choosing(sc, f), b.along(sc, f))
 		if b.evaluates(f) {
 			count++
 		}
