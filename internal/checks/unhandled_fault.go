@@ -97,9 +97,12 @@ func escaping(info *system.Info, f engine.Finding, step *system.Step) engine.Fin
 
 // isDeliberate reports whether a fault comes from a throw or rethrow that is written,
 // as opposed to one that stands for a timeout or an assertion. A rollback is read as
-// a written throw with further ones beside it.
+// a written throw with further ones beside it, and an error end event is one.
 func isDeliberate(info *system.Info, step *system.Step) bool {
 	isThrow := func(a *system.Activity) bool { return a.Tag == "throw" || a.Tag == "rethrow" || a.Label == "rollback" }
+	if step.At.Shape == system.Event {
+		return step.Effect && !step.Injected
+	}
 	return step.Effect && !step.Injected && slices.ContainsFunc(info.Activities, func(a *system.Activity) bool {
 		return a.Work && a.Line == step.At.Line && a.File == step.At.File && isThrow(a) && isThrow(step.At)
 	})
