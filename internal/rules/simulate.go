@@ -65,7 +65,8 @@ func (s *Subject) Walk(ctx context.Context, moves []Move) (walk *Walk, err error
 	}
 	judges := make([]judge, len(bindings))
 	for i, b := range bindings {
-		if judges[i], err = sim.judge(ctx, b); err != nil {
+		judges[i], err = sim.judge(ctx, b)
+		if err != nil {
 			return nil, b.Rule.Blame(s, err)
 		}
 	}
@@ -183,10 +184,12 @@ func (sim *simulation) judge(ctx context.Context, b *Binding) (j judge, err erro
 	if j.mode == system.AutoFaults {
 		widest, strict = system.AllFaults, system.CaughtFaults
 	}
-	if j.possible, err = sim.walker(ctx, b.Config, widest, ""); err != nil {
+	j.possible, err = sim.walker(ctx, b.Config, widest, "")
+	if err != nil {
 		return j, err
 	}
-	if j.judged, err = sim.walker(ctx, b.Config, widest, b.Pattern.Given); err != nil {
+	j.judged, err = sim.walker(ctx, b.Config, widest, b.Pattern.Given)
+	if err != nil {
 		return j, err
 	}
 	j.inFull, err = sim.walker(ctx, b.Config, strict, "")

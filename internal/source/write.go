@@ -35,6 +35,14 @@ func Write(path string, write func(io.Writer) error) error {
 	return unwritable(path, replace(target(path), write))
 }
 
+// Remove deletes a file.
+func Remove(path string) error {
+	if err := os.Remove(path); err != nil {
+		return unwritable(path, err)
+	}
+	return nil
+}
+
 // CreateFile is [WriteFile] for a file that must not exist yet.
 func CreateFile(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {

@@ -140,7 +140,8 @@ func performers(text string) (list []string) {
 		return []string{system.Anybody}
 	}
 	for name := range strings.SplitSeq(text, ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			list = append(list, name)
 		}
 	}

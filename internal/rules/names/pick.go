@@ -109,7 +109,8 @@ func spell(names, paths []string, kinds ...propols.Kind) []propols.Selector {
 	var list []propols.Selector
 	for _, path := range append([]string{""}, paths...) {
 		for _, name := range names {
-			if name = tidy(name); name == "" {
+			name = tidy(name)
+			if name == "" {
 				continue
 			}
 			if path != "" {

@@ -125,7 +125,8 @@ func set(r *propols.Rule, key, text string) (err error) {
 
 func readLines[T any](text string, read func(string) (T, error)) (items []T, err error) {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		item, err := read(line)
@@ -152,7 +153,8 @@ func readDuration(line string) (d propols.CallDuration, err error) {
 	if colon <= 0 {
 		return d, errors.New(`write the calls, a colon and a time, as in "bank.*: 30s"`)
 	}
-	if d.Calls, err = propols.ParseEvent(line[:colon]); err != nil {
+	d.Calls, err = propols.ParseEvent(line[:colon])
+	if err != nil {
 		return d, err
 	}
 	d.Longest, err = propols.ParseDuration(strings.TrimSpace(line[colon+1:]))

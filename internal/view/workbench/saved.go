@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -150,7 +149,7 @@ func (t *target) write(data []byte) error {
 	case !slices.Equal(now, t.data):
 		return &statusError{http.StatusConflict, t.path + " changed just now, so nothing was saved. Try again."}
 	case len(data) == 0:
-		return os.Remove(t.path)
+		return source.Remove(t.path)
 	}
 	return source.WriteFile(t.path, data)
 }
