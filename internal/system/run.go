@@ -16,6 +16,10 @@ type Run struct {
 	Assumed []string
 	// Values are the data values known along the run.
 	Values []Value
+	// Tokens are the changes of the marking, in order. They are nil unless the System is a token game.
+	Tokens []Tokens
+	// Waits says who is blocked for ever where the run ends, or in the loop that it cannot leave.
+	Waits []Wait
 	// Clock is nil unless time was tracked. It has the time since the start for each
 	// step, and then that of the end.
 	Clock []time.Duration
@@ -46,6 +50,19 @@ type Value struct {
 	Input bool   // it came from outside
 }
 
+// Tokens says how many lie on a place, a flow or a running activity from one step of a run on.
+type Tokens struct {
+	Step  int // index into Run.Steps, or -1 for the start
+	At    *Activity
+	Count int
+}
+
+// A Player is a State that can say how tokens move.
+type Player interface {
+	// Play takes the moves, and returns the marking before them and its changes.
+	Play(moves []Move) []Tokens
+}
+
 // ErrNotReplayed says that a path of a reduced system has no counterpart in the whole.
 var ErrNotReplayed = errors.New("a run of the reduced process could not be replayed")
 
@@ -53,6 +70,27 @@ var ErrNotReplayed = errors.New("a run of the reduced process could not be repla
 // ends with the outcome. For an endless run moves[loop:] is one lap; otherwise loop
 // is -1. Every error is an [ErrNotReplayed].
 func Lift(info *Info, sys System, moves []Move, loop int, outcome Outcome) (*Run, error) {
+	run, err := lift(info, sys, moves, loop, outcome)
+	if err != nil {
+		return nil, err
+	}
+	if player, ok := sys.Start().(Player); ok && run.Tokens == nil && len(run.Steps) == len(moves) {
+		run.Tokens = player.Play(moves)
+	}
+	if outcome == Stuck && loop < 0 && run.Waits == nil {
+		end := sys.Start()
+		for _, m := range moves {
+			end.Moves(nil) // a state may know its moves only once it has listed them
+			end.Apply(m)
+		}
+		if len(end.Moves(nil)) == 0 {
+			run.Waits = end.Waits(nil)
+		}
+	}
+	return run, nil
+}
+
+func lift(info *Info, sys System, moves []Move, loop int, outcome Outcome) (*Run, error) {
 	if lifter, ok := sys.(Lifter); ok {
 		run, err := lifter.Lift(moves, loop)
 		if err != nil {
