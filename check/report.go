@@ -91,9 +91,7 @@ type Result struct {
 	// Severity is "error", "warning" or "note".
 	Severity string `json:"severity"`
 	// Verdict is "holds", "violated" or "undecided".
-	Verdict string `json:"verdict"`
-	// Standing is "proved", "assuming", "bounded", "vacuous", "undecided", "baselined", "waived" or "violated".
-	Standing   string     `json:"standing"`
+	Verdict    string     `json:"verdict"`
 	Message    string     `json:"message"`
 	Locations  []Location `json:"locations"`
 	Findings   []Finding  `json:"findings"`
@@ -102,6 +100,8 @@ type Result struct {
 	Bounded    bool       `json:"bounded"`
 	States     int        `json:"states"`
 	Faults     string     `json:"faults"`
+	// Standing is "proved", "assuming", "bounded", "vacuous", "undecided", "baselined", "waived" or "violated".
+	Standing string `json:"standing"`
 	// Assumes says in sentences what a result that holds rests on.
 	Assumes []string `json:"assumes"`
 	// Limit says which limit stopped the search, if one did.
