@@ -23,8 +23,6 @@ type Run struct {
 	// Clock is nil unless time was tracked. It has the time since the start for each
 	// step, and then that of the end.
 	Clock []time.Duration
-	// Frozen says that an endless run goes round in no time, while a timer waits.
-	Frozen bool
 	// Overdue is set if the run was found as one that misses a deadline.
 	Overdue *Overdue
 }
