@@ -93,7 +93,7 @@ func (f *Finder) Destination(reference *Port) Destination {
 		return d
 	}
 	d.Reach = Absent
-	for _, c := range f.CompositesNamed(b.File, d.Address.Composite) {
+	for c := range f.CompositesNamed(b.File, d.Address.Composite) {
 		if service := c.serviceAt(d.Address, reference); service != nil {
 			d.Reach, d.Services = Inside, append(d.Services, service)
 		}

@@ -1,8 +1,8 @@
 package project
 
 import (
+	"iter"
 	"slices"
-	"strings"
 )
 
 // maxLevels is how many folders above a file its descriptors are looked for.
@@ -204,16 +204,22 @@ func (f *Finder) Composites(from string) []*Composite {
 }
 
 // CompositesNamed is like [Finder.Composites] for those with a name.
-func (f *Finder) CompositesNamed(from, name string) []*Composite {
-	byName := f.deployed.get(f.Repository(from), func() map[string][]*Composite {
-		byName := map[string][]*Composite{}
-		for _, c := range f.Composites(from) {
-			byName[c.Name] = append(byName[c.Name], c)
+func (f *Finder) CompositesNamed(from, name string) iter.Seq[*Composite] {
+	byName := f.deployed.get(f.Repository(from), func() map[string][]string {
+		byName := map[string][]string{}
+		for _, path := range slices.Sorted(slices.Values(f.Named(from, "composite.xml"))) {
+			name := f.composite(path).Name
+			byName[name] = append(byName[name], path)
 		}
 		return byName
 	})
-	found := slices.Clone(byName[name])
-	slices.SortFunc(found, func(a, b *Composite) int { return strings.Compare(a.File, b.File) })
-	SortByDistance(f, from, found, func(c *Composite) string { return c.File })
-	return found
+	paths := slices.Clone(byName[name])
+	SortByDistance(f, from, paths, func(path string) string { return path })
+	return func(yield func(*Composite) bool) {
+		for _, path := range paths {
+			if !yield(f.composite(path)) {
+				return
+			}
+		}
+	}
 }

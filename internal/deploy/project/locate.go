@@ -160,7 +160,7 @@ func readStores(config string) []store {
 
 // onServer finds a document that a server publishes for a composite.
 func (f *Finder) onServer(from string, address Address) string {
-	for _, c := range f.CompositesNamed(from, address.Composite) {
+	for c := range f.CompositesNamed(from, address.Composite) {
 		location := address.Document
 		if service := c.Service(address.Service); service != nil {
 			location = service.WSDL

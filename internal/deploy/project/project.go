@@ -32,8 +32,8 @@ type Options struct {
 	Paths []string
 }
 
-// A Finder reads each descriptor and folder once, when it is first asked about
-// it. It is safe for concurrent use, and does not notice changes on disk.
+// A Finder reads each descriptor and folder when it is first asked about it, and
+// remembers all but the composites that are long out of use. It is safe for concurrent use, and does not notice changes on disk.
 type Finder struct {
 	opts Options
 	here string // the working folder
@@ -42,8 +42,8 @@ type Finder struct {
 	tops        memo[string]
 	indexes     memo[*index]
 	stores      memo[[]store]
-	composites  memo[*Composite]
-	deployed    memo[map[string][]*Composite]
+	composites  source.Recent[Composite]
+	deployed    memo[map[string][]string]
 	adapters    memo[[]Operation]
 	endpoints   memo[endpoints]
 	policies    memo[*policyFile]

@@ -12,7 +12,7 @@ import (
 // composite reads a composite.xml, which is written in Oracle's dialect of the
 // Service Component Architecture.
 func (f *Finder) composite(path string) *Composite {
-	return f.composites.get(path, func() *Composite {
+	return f.composites.Get(path, func() *Composite {
 		root, err := readXML(path)
 		if err != nil {
 			return &Composite{Place: Place{File: path}, Err: err}
