@@ -45,6 +45,8 @@ type scanner struct {
 	skip   []string
 	// skipping, unless it is 0, is the index of the element that is being left out, and from its offset.
 	skipping, from int
+	// nodes and attributes count what the parser is going to see.
+	nodes, attributes int
 }
 
 func scan(f *File, start int, skip []string) (*marks, error) {
@@ -64,11 +66,51 @@ func scan(f *File, start int, skip []string) (*marks, error) {
 		if err != nil {
 			return nil, err
 		}
+		if err := s.count(next, at); err != nil {
+			return nil, err
+		}
 	}
 	if len(s.elements) == 0 {
 		return nil, Errorf(f.Path, 1, CodeMalformed, "the file holds no XML element")
 	}
 	return &s.marks, nil
+}
+
+// count holds the markup between two offsets against the limits.
+func (s *scanner) count(from, to int) error {
+	if to < 0 {
+		to = len(s.file.Text)
+	}
+	markup := s.file.Text[from:to]
+	isSkipped := s.skipping > 0 || len(s.skipped) > 0 && s.skipped[len(s.skipped)-1][1] == to
+	if isSkipped || len(markup) < 2 || markup[1] == '/' {
+		return nil
+	}
+	s.nodes++
+	if markup[1] != '!' {
+		s.attributes += countAttributes(markup)
+	}
+	switch {
+	case s.nodes > MaxElements:
+		return s.file.errorAtOffset(from, CodeLimit, "the file has more elements than the limit of %d", MaxElements)
+	case s.attributes > MaxAttributes:
+		return s.file.errorAtOffset(from, CodeLimit, "the file has more attributes than the limit of %d", MaxAttributes)
+	}
+	return nil
+}
+
+// countAttributes counts the "=" of a tag that are outside quotes.
+func countAttributes(tag string) (n int) {
+	for at := 0; at >= 0 && at < len(tag); {
+		at++
+		switch tag[at-1] {
+		case '=':
+			n++
+		case '"', '\'':
+			at = after(tag, at, tag[at-1:at])
+		}
+	}
+	return n
 }
 
 // markup passes the markup at an offset. It returns the offset after it, or -1
@@ -104,8 +146,6 @@ func (s *scanner) startTag(at int) (int, error) {
 		return -1, s.file.errorAtOffset(at, CodeMalformed, "not well-formed XML: a second root element")
 	case len(s.open) == MaxDepth:
 		return -1, s.file.errorAtOffset(at, CodeLimit, "elements are nested deeper than the limit of %d", MaxDepth)
-	case len(s.elements) == MaxElements:
-		return -1, s.file.errorAtOffset(at, CodeLimit, "the file has more elements than the limit of %d", MaxElements)
 	}
 	if s.skip != nil && s.skipping == 0 && slices.Contains(s.skip, localName(s.file.Text[at+1:])) {
 		s.skipping, s.from = len(s.elements), at

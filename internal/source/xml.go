@@ -10,11 +10,14 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
-// Limits on an XML document. They keep recursion within the stack and the tree
-// within about 1 GB, and are checked before the tree is built.
+// Limits on an XML document. They keep recursion within the stack, and the tree
+// with the model that is made of it within about 1 GB, even if every element is
+// an activity. They are checked before the tree is built. Comments, CDATA sections
+// and processing instructions count as elements; what is skipped does not count.
 const (
-	MaxDepth    = 50_000
-	MaxElements = 2_000_000
+	MaxDepth      = 50_000
+	MaxElements   = 300_000
+	MaxAttributes = 1_500_000
 )
 
 // XMLOptions say what a document may use.

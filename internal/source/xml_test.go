@@ -99,6 +99,9 @@ func TestMalformed(t *testing.T) {
 		{bomb + "]><a/>", "[limit]"},
 		{strings.Repeat("<a>", MaxDepth+1), "nested deeper than the limit"},
 		{"<a>" + strings.Repeat("<b/>", MaxElements), "more elements than the limit"},
+		{"<a>" + strings.Repeat("<!---->", MaxElements), "more elements than the limit"},
+		{"<a>" + strings.Repeat("<?b?>", MaxElements), "more elements than the limit"},
+		{"<a" + strings.Repeat(" b=''", MaxAttributes+1) + "/>", "more attributes than the limit"},
 	} {
 		_, err := ParseXML("a.xml", []byte(c[0]), XMLOptions{Entities: true})
 		assert.ErrorContains(t, err, c[1])
