@@ -40,19 +40,24 @@ func sameAs(p *result.Process, r *result.Result, f *result.Finding) sameness {
 
 var archive = regexp.MustCompile(`(?i)(^|/)(tags?|branch(es)?|backups?|archives?|old)/`)
 
-// entries lists the results in the order in which they deserve attention, with each
-// finding once. elsewhere has the other places of those that are repeated.
-func entries(r *result.Report, few bool) (list []entry, elsewhere map[*result.Finding][]result.Location) {
+// currentFirst puts the copies in archives last.
+func currentFirst(processes []*result.Process) []*result.Process {
 	var current, archived []*result.Process
-	for _, p := range r.Processes {
+	for _, p := range processes {
 		if archive.MatchString(slashed(p.File)) {
 			archived = append(archived, p)
 		} else {
 			current = append(current, p)
 		}
 	}
+	return append(current, archived...)
+}
+
+// entries lists the results in the order in which they deserve attention, with each
+// finding once. elsewhere has the other places of those that are repeated.
+func entries(r *result.Report, few bool) (list []entry, elsewhere map[*result.Finding][]result.Location) {
 	first, elsewhere := map[sameness]*result.Finding{}, map[*result.Finding][]result.Location{}
-	for _, p := range append(current, archived...) {
+	for _, p := range currentFirst(r.Processes) {
 		for _, res := range p.Results {
 			e := entry{Result: res, process: p}
 			for _, f := range open(res) {

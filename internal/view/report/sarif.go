@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"net/url"
@@ -10,95 +11,150 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
-	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
+	"github.com/bpelcheck/bpelcheck/propols"
 )
 
-const (
-	homepage = "https://github.com/bpelcheck/bpelcheck"
-	// GitHub shows at most so many steps of a flow, and characters of a description.
-	maxFlow        = 1000
-	maxDescription = 1024
-)
+const homepage = "https://github.com/bpelcheck/bpelcheck"
 
 // SARIF writes the report as SARIF 2.1.0, with one result for each finding that is not accepted.
 // GitHub ignores suppressions, and would open an alert for those too.
 func SARIF(w io.Writer, r *result.Report, opts Options) error {
-	s := sarifRun{sarif.NewRunWithInformationURI("bpelcheck", homepage), map[string]int{}, sarif.NewInvocation()}
-	s.Tool.Driver.Version = &opts.Version
-	s.invocation.WithExecutionSuccessful(len(r.Errors) == 0 && !r.Interrupted).WithExitCode(r.ExitStatus())
-	s.AddInvocation(s.invocation)
+	all := newSarifLog(r)
+	for room := githubRoom; ; room = room.halved() {
+		var text bytes.Buffer
+		if err := writeJSON(&text, all.within(room).report(r, opts)); err != nil {
+			return err
+		}
+		if room.alerts == 0 || fitsUpload(text.Bytes()) {
+			_, err := text.WriteTo(w)
+			return err
+		}
+	}
+}
+
+// A sarifLog is what goes into the file, in the order of the report.
+type sarifLog struct {
+	// rules has the first result of each rule.
+	rules   []*result.Result
+	alerts  []alert
+	notices []notice
+}
+
+// An alert becomes a result of SARIF.
+type alert struct {
+	of *result.Result
+	// Finding has no fingerprint for a vacuous rule.
+	*result.Finding
+	run       *result.Run
+	elsewhere []result.Location
+}
+
+// A notice becomes a notification.
+type notice struct {
+	severity result.Severity
+	at       result.Location
+	message  string
+}
+
+func newSarifLog(r *result.Report) *sarifLog {
+	l := &sarifLog{}
 	used := "No rules file was used."
 	if len(r.RulesFiles) > 0 {
 		used = "Rules files: " + strings.Join(r.RulesFiles, ", ")
 	}
-	s.inform(result.Location{}, used)
+	l.notify(propols.Note, result.Location{}, used)
+	repeated, elsewhere := repeatedGaps(r)
+	listed := map[string]bool{}
 	for _, p := range r.Processes {
 		for _, res := range p.Results {
-			s.result(res)
+			if !listed[res.Rule] {
+				listed[res.Rule], l.rules = true, append(l.rules, res)
+			}
+			for _, f := range res.Findings {
+				if f.Suppression != nil {
+					l.notify(propols.Note, f.Location, res.Rule+" is accepted: "+f.Suppression.String())
+				} else if !repeated[f] {
+					l.alerts = append(l.alerts, alert{res, f, f.Counterexample, elsewhere[f]})
+				}
+			}
+			l.qualify(res)
 		}
 	}
-	s.notify(sarif.LevelError, r.Errors...)
-	s.notify(sarif.LevelWarning, r.Warnings...)
-	return writeJSON(w, sarif.NewReport().AddRun(s.Run))
+	for _, d := range r.Errors {
+		l.notify(propols.Error, result.Location{File: d.File, Line: d.Line}, d.Message)
+	}
+	for _, d := range r.Warnings {
+		l.notify(propols.Warning, result.Location{File: d.File, Line: d.Line}, d.Message)
+	}
+	return l
 }
 
-type sarifRun struct {
-	*sarif.Run
-	rules      map[string]int
-	invocation *sarif.Invocation
-}
-
-func (s sarifRun) result(r *result.Result) {
-	if _, ok := s.rules[r.Rule]; !ok {
-		s.rules[r.Rule] = len(s.Tool.Driver.Rules)
-		describe := func(text string) *sarif.MultiformatMessageString {
-			return sarif.NewMultiformatMessageString().WithText(printable.Short(text, maxDescription))
-		}
-		s.Tool.Driver.AddRule(sarif.NewRule(r.Rule).
-			WithShortDescription(describe(cmp.Or(r.Description, r.English))).WithFullDescription(describe(r.English)).WithHelp(describe(r.English)).
-			WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(string(r.Severity))))
-	}
-	add := func(level result.Severity, at result.Location, message string) *sarif.Result {
-		res := sarif.NewRuleResult(r.Rule).WithRuleIndex(s.rules[r.Rule]).WithLevel(string(level)).
-			WithMessage(sarifMessage(message)).AddLocation(sarifLocation(at))
-		s.AddResult(res)
-		return res
-	}
-	for _, f := range r.Findings {
-		if f.Suppression != nil {
-			s.inform(f.Location, r.Rule+" is accepted: "+f.Suppression.String())
-			continue
-		}
-		res := add(f.Severity, f.Location, f.Message).WithPartialFingerprints(map[string]string{"bpelcheck/v2": f.Fingerprint})
-		if f.Counterexample != nil && len(f.Counterexample.Steps) > 0 {
-			res.AddCodeFlow(codeFlow(f.Counterexample, f.Location))
-		}
-	}
+// qualify adds what a result says besides its findings.
+func (l *sarifLog) qualify(r *result.Result) {
 	if len(r.Assumes) > 0 {
-		s.inform(r.Locations[0], r.Rule+" assumes: "+printable.Short(strings.Join(r.Assumes, " "), maxDescription))
+		l.notify(propols.Note, r.Locations[0], r.Rule+" assumes: "+printable.Short(strings.Join(r.Assumes, " "), maxDescription))
 	}
 	if r.Vacuous && r.Fails {
-		add(r.Severity, r.Locations[0], r.Message)
+		l.alerts = append(l.alerts, alert{of: r, Finding: &result.Finding{Severity: r.Severity, Location: r.Locations[0], Message: r.Message}})
 	}
 	if r.Limit != "" {
-		at := r.Locations[0]
-		s.notify(sarif.LevelWarning, source.Diagnostic{File: at.File, Line: at.Line, Message: r.Rule + " is not fully decided, because " + r.Limit})
+		l.notify(propols.Warning, r.Locations[0], r.Rule+" is not fully decided, because "+r.Limit)
 	}
 }
 
-func (s sarifRun) inform(at result.Location, message string) {
-	s.notify(sarif.LevelNote, source.Diagnostic{File: at.File, Line: at.Line, Message: message})
+func (l *sarifLog) notify(severity result.Severity, at result.Location, message string) {
+	l.notices = append(l.notices, notice{severity, at, message})
 }
 
-func (s sarifRun) notify(level string, list ...source.Diagnostic) {
-	for _, d := range list {
-		n := sarif.NewNotification().WithLevel(level).WithMessage(sarifMessage(d.Message))
-		if d.File != "" {
-			n.AddLocation(sarifLocation(result.Location{File: d.File, Line: d.Line}))
+func (l *sarifLog) report(r *result.Report, opts Options) *sarif.Report {
+	run := sarif.NewRunWithInformationURI("bpelcheck", homepage)
+	run.Tool.Driver.Version = &opts.Version
+	invocation := sarif.NewInvocation().WithExecutionSuccessful(len(r.Errors) == 0 && !r.Interrupted).WithExitCode(r.ExitStatus())
+	run.AddInvocation(invocation)
+	indexes := map[string]int{}
+	for i, rule := range l.rules {
+		indexes[rule.Rule] = i
+		run.Tool.Driver.AddRule(sarifRule(rule))
+	}
+	for _, a := range l.alerts {
+		run.Results = append(run.Results, a.result().WithRuleIndex(indexes[a.of.Rule]))
+	}
+	for _, n := range l.notices {
+		notification := sarif.NewNotification().WithLevel(string(n.severity)).WithMessage(sarifMessage(n.message))
+		if n.at.File != "" {
+			notification.AddLocation(sarifLocation(n.at))
 		}
-		s.invocation.AddToolExecutionNotification(n)
+		invocation.AddToolExecutionNotification(notification)
 	}
+	return sarif.NewReport().AddRun(run)
+}
+
+func sarifRule(r *result.Result) *sarif.ReportingDescriptor {
+	describe := func(text string) *sarif.MultiformatMessageString {
+		return sarif.NewMultiformatMessageString().WithText(printable.Short(text, maxDescription))
+	}
+	return sarif.NewRule(r.Rule).
+		WithShortDescription(describe(cmp.Or(r.Description, r.English))).WithFullDescription(describe(r.English)).WithHelp(describe(r.English)).
+		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(string(r.Severity)))
+}
+
+func (a alert) result() *sarif.Result {
+	message := a.Message
+	if len(a.elsewhere) > 0 {
+		message += " The same goes for " + printable.Count(len(a.elsewhere), "more place") + "."
+	}
+	res := sarif.NewRuleResult(a.of.Rule).WithLevel(string(a.Severity)).WithMessage(sarifMessage(message)).AddLocation(sarifLocation(a.Location))
+	if a.Fingerprint != "" {
+		res.WithPartialFingerprints(map[string]string{"bpelcheck/v2": a.Fingerprint})
+	}
+	if a.run != nil && len(a.run.Steps) > 0 {
+		res.AddCodeFlow(codeFlow(a.run, a.Location))
+	}
+	for i, at := range a.elsewhere[:min(len(a.elsewhere), maxRelated)] {
+		res.AddRelatedLocation(sarifLocation(at).WithID(i + 1))
+	}
+	return res
 }
 
 func codeFlow(run *result.Run, at result.Location) *sarif.CodeFlow {

@@ -66,10 +66,11 @@ func (t *text) totals(r *result.Report) {
 // Summary is the report in one line.
 func Summary(r *result.Report) string {
 	violated, counts := map[result.Severity]int{}, map[string]int{}
+	repeated, _ := repeatedGaps(r)
 	for _, p := range r.Processes {
 		for _, res := range p.Results {
 			counts[Status(res)]++
-			if Status(res) == "violated" {
+			if Status(res) == "violated" && (res.Rule != incompleteModel || slices.ContainsFunc(open(res), func(f *result.Finding) bool { return !repeated[f] })) {
 				violated[res.Severity]++
 			}
 		}
