@@ -40,6 +40,9 @@ func newCheckCommand() *cobra.Command {
 			"3 a limit left such a rule undecided.",
 		Example: "  bpelcheck check orders -r rules.yaml\n  bpelcheck check --baseline baseline.json --report sarif=out.sarif",
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if c.opts.Compose && c.opts.Shard.Count > 0 {
+				return errors.New("--shard cannot split what --compose checks as one system; leave out one of them")
+			}
 			return c.report(cmd, func() *result.Report { return session.Check(cmd.Context(), paths, c.opts) })
 		},
 	}
@@ -49,6 +52,7 @@ func newCheckCommand() *cobra.Command {
 	c.reportFlags(cmd)
 	f.BoolVar(&c.opts.Witness, "witness", false, "also show a run that triggers and keeps each rule that holds")
 	judgingFlags(cmd, &c.opts)
+	shardFlag(cmd, &c.opts)
 	return cmd
 }
 
@@ -98,6 +102,8 @@ func (c *checkCommand) report(cmd *cobra.Command, judge func() *result.Report) e
 	if err != nil {
 		return err
 	}
+	reports = append([]output{{c.format, *c.file}}, reports...)
+	c.opts.NoPictures = c.dot == "" && !slices.ContainsFunc(reports, func(o output) bool { return formats.Draws(o.format) })
 	bar := newProgress(cmd.ErrOrStderr())
 	if isTerminal(cmd.ErrOrStderr()) {
 		c.opts.Progress = bar.show
@@ -105,7 +111,7 @@ func (c *checkCommand) report(cmd *cobra.Command, judge func() *result.Report) e
 	r := judge()
 	bar.clear()
 	failures := []error{report.Diagnostics(cmd.ErrOrStderr(), r, report.Options{Verbose: c.verbose})}
-	for _, o := range append([]output{{c.format, *c.file}}, reports...) {
+	for _, o := range reports {
 		failures = append(failures, emit(cmd, o.file, func(w io.Writer, opts report.Options) error { return formats.Named(o.format)(w, r, opts) }))
 	}
 	if *c.file != "" && *c.file != "-" {

@@ -115,6 +115,16 @@ func folderFlags(cmd *cobra.Command, opts *session.Options) {
 	cmd.Flags().BoolVar(&opts.Compose, "compose", false, "take the processes as one system whose partners exchange messages")
 }
 
+func shardFlag(cmd *cobra.Command, opts *session.Options) {
+	cmd.Flags().Var(&value{"K/N", "", func(text string) error {
+		k, n, _ := strings.Cut(text, "/")
+		if number(&opts.Shard.Count, 1, math.MaxInt).Set(n) != nil || number(&opts.Shard.Number, 1, opts.Shard.Count).Set(k) != nil {
+			return errors.New("write it as K/N with K from 1 to N, such as 2/4")
+		}
+		return nil
+	}}, "shard", "check only part K of N of the processes, as one of N jobs")
+}
+
 // rulesFlags say which rules are used.
 func rulesFlags(cmd *cobra.Command, opts *session.Options) {
 	f := cmd.Flags()

@@ -4,18 +4,35 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// firstCollection is how much may be allocated before the first garbage
-// collection. Most checks end before that, and so never pay for one.
-const firstCollection = 64 << 20
+const (
+	// firstCollection is how much may be allocated before the first garbage
+	// collection. Most checks end before that, and so never pay for one.
+	firstCollection = 64 << 20
+	// maxGarbage is how much may gather between two collections, unless that is
+	// less than leastPercent of what is in use.
+	maxGarbage   = 200 << 20
+	leastPercent = 25
+)
 
-// tuneMemory puts off the first collection, unless the user has tuned the collector.
+// tuneMemory collects late while the heap is small and early once it is large,
+// unless the user has tuned the collector.
 func tuneMemory() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	const usualFirst = 4 << 20 // the runtime's, at 100 percent
-	usual := debug.SetGCPercent(100 * firstCollection / usualFirst)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	debug.SetGCPercent(100 * firstCollection / usualFirst)
+	retuneAfterCollection()
+}
+
+func retuneAfterCollection() {
+	runtime.AddCleanup(new([32]byte), func(struct{}) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		debug.SetGCPercent(int(max(leastPercent, 100*maxGarbage/max(live[0].Value.Uint64(), maxGarbage))))
+		retuneAfterCollection()
+	}, struct{}{})
 }

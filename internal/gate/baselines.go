@@ -152,7 +152,7 @@ func (g *Gate) wasSought(k *baselineFile, e *baseline.Entry, report *result.Repo
 	decided, ran := g.decided[checked{file, e.Rule}]
 	switch {
 	case !g.visited[file]:
-		return source.IsMissing(file)
+		return !g.opts.LaterShard && source.IsMissing(file)
 	case e.Format != 1 && e.Composed != g.opts.Composed:
 		return false
 	case ran || e.RulesFile == "" || g.opts.SomeRules || len(report.Errors) > 0:

@@ -29,6 +29,8 @@ type Options struct {
 	// Composed says that the processes are checked as one system, and SomeRules
 	// that not all rules are checked. Both limit which entries can be stale.
 	Composed, SomeRules bool
+	// LaterShard leaves the entries for files that are gone to the first shard, so that one job reports them.
+	LaterShard bool
 }
 
 // A Gate gives findings their fingerprints, and lets through those that a

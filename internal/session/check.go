@@ -102,16 +102,18 @@ func (c *session) run(ctx context.Context) {
 	if c.searching {
 		c.gate = gate.Open(c.opts.forGate(), c.rules.Files, c.paths, c.report)
 	}
-	c.progress.Total = len(files)
-	for _, file := range files {
-		c.tasks = append(c.tasks, &task{file: file})
+	for i, file := range files {
+		c.tasks = append(c.tasks, &task{file: file, inOtherShard: !c.opts.Shard.has(i)})
+		if c.opts.Shard.has(i) {
+			c.progress.Total++
+		}
 	}
 	c.each(ctx, len(files), func(i int) {
 		t := c.tasks[i]
-		c.work(func() { t.subject, t.err = c.read(t.file) })
-		if t.err != nil {
-			c.unreadable.Store(true)
+		if t.inOtherShard {
+			return
 		}
+		c.load(t)
 		if !c.opts.Compose {
 			c.start(ctx, t)
 		}
@@ -120,6 +122,8 @@ func (c *session) run(ctx context.Context) {
 	if c.opts.Compose && ctx.Err() == nil {
 		c.compose(ctx)
 	}
+	c.bindOtherShards(ctx)
+	c.restoreInfos(ctx)
 	if infos := c.infos(); len(infos) > 0 {
 		c.rules.CheckSpelling(ctx, infos, c.report, func(f *rules.File) []*system.Info { return c.askNeighbours(ctx, f, files) })
 	}

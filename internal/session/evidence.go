@@ -60,6 +60,9 @@ func (o *Options) settings() map[string]any {
 	if o.Faults != nil {
 		settings["faults"] = o.Faults.String()
 	}
+	if o.Shard.Count > 0 {
+		settings["shard"] = o.Shard.String()
+	}
 	if o.Timeout > 0 {
 		settings["timeout"] = o.Timeout.String()
 	}

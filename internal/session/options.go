@@ -42,6 +42,11 @@ type Options struct {
 	Root string
 	// Compose checks the processes as one system.
 	Compose bool
+	// Shard selects a part of the processes. It does not go with Compose.
+	Shard Shard
+	// NoPictures says that no process is going to be drawn. The Info of one may
+	// then lack its activities, edges and steps.
+	NoPictures bool
 
 	// Faults, unless nil, overrides the fault mode of a file, but not of a rule.
 	Faults *system.Faults
@@ -102,7 +107,7 @@ func (o *Options) forRules() rules.Options {
 func (o *Options) forGate() gate.Options {
 	return gate.Options{
 		Baseline: o.Baseline, WriteBaseline: o.WriteBaseline, Now: o.Now,
-		FailOnVacuous: o.FailOnVacuous, Composed: o.Compose, SomeRules: len(o.Only) > 0,
+		FailOnVacuous: o.FailOnVacuous, Composed: o.Compose, SomeRules: len(o.Only) > 0, LaterShard: o.Shard.Number > 1,
 	}
 }
 

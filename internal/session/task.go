@@ -31,6 +31,11 @@ type task struct {
 	builtins []*result.Result
 	// waiting numbers the rules that have a name which no process had shown.
 	waiting []int
+	// postponed is set if the whole task waits for such a name, without its model.
+	postponed bool
+	// outlined is set if info has neither activities nor steps.
+	outlined     bool
+	inOtherShard bool
 }
 
 // start binds the rules to a model that has been read, and checks those that are ready.
@@ -45,6 +50,11 @@ func (c *session) start(ctx context.Context, t *task) {
 	s := t.subject
 	t.info = s.Model.Info()
 	if !c.searching {
+		return
+	}
+	if c.isLarge() && !t.postponed && slices.ContainsFunc(s.Rules, func(b *rules.Binding) bool { return !c.rules.IsSound(b.Rule) }) {
+		t.postponed = true
+		c.release(t)
 		return
 	}
 	t.process = &result.Process{File: s.File, Name: t.info.Name, Inputs: inputsOf(s), Info: t.info, Warnings: t.info.Warnings}
@@ -69,7 +79,7 @@ func (c *session) start(ctx context.Context, t *task) {
 	}
 	searches.Wait()
 	if len(t.waiting) == 0 {
-		t.subject = nil
+		c.release(t)
 	}
 }
 
@@ -82,6 +92,10 @@ func (c *session) bind(t *task) (err error) {
 // resume checks the rules whose names have turned up in other processes. If a
 // file could not be read they may be in that one, which must not hide these results.
 func (c *session) resume(ctx context.Context, t *task) {
+	if t.postponed {
+		c.load(t)
+		c.start(ctx, t)
+	}
 	if len(t.waiting) == 0 {
 		return
 	}
@@ -93,7 +107,7 @@ func (c *session) resume(ctx context.Context, t *task) {
 		}
 	}
 	searches.Wait()
-	t.subject = nil
+	c.release(t)
 }
 
 func (c *session) searchRule(ctx context.Context, searches *sync.WaitGroup, t *task, i int) {

@@ -34,6 +34,9 @@ func Names() []string {
 	return names
 }
 
+// Draws reports whether a format has pictures, which need all of a process's Info.
+func Draws(name string) bool { return name == "html" }
+
 // Named returns the writer of a format, or nil.
 func Named(name string) Writer {
 	for _, f := range table {
