@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/checks"
+	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
@@ -14,6 +15,7 @@ import (
 )
 
 func (c *session) checkBuiltins(ctx context.Context, s *rules.Subject) (results []*result.Result, err error) {
+	forErrors, forWarnings := pool(errorPool), pool(warningPool)
 	for _, check := range checks.Of(s.Model) {
 		severity := s.SeverityOf(check.Name, check.Severity)
 		if c.opts.NoBuiltins || severity == propols.Off {
@@ -23,7 +25,11 @@ func (c *session) checkBuiltins(ctx context.Context, s *rules.Subject) (results 
 			Rule: check.Rule(), Builtin: check.Order(), NamedByOther: check.NamedByOther,
 			English: check.Doc, Severity: severity, Faults: check.Mode(s.Config.Faults),
 		}
-		if err := c.searchBuiltin(ctx, s, check, r); err != nil {
+		from := &forWarnings
+		if canFail(s, severity) {
+			from = &forErrors
+		}
+		if err := c.draw(s, from, func(work *graph.Account) error { return c.searchBuiltin(ctx, s, check, r, work) }); err != nil {
 			return nil, err
 		}
 		results = append(results, r)
@@ -31,9 +37,10 @@ func (c *session) checkBuiltins(ctx context.Context, s *rules.Subject) (results 
 	return results, nil
 }
 
-func (c *session) searchBuiltin(ctx context.Context, s *rules.Subject, check *checks.Check, r *result.Result) error {
+func (c *session) searchBuiltin(ctx context.Context, s *rules.Subject, check *checks.Check, r *result.Result, work *graph.Account) error {
 	ctx, config, cancel := c.limit(ctx, s.Config, s.File, r.Rule)
 	defer cancel()
+	config.Limits.Work = work
 	answer, err := check.Decide(ctx, s.Model, config)
 	switch {
 	case err != nil:

@@ -93,8 +93,8 @@ func newSession(opts Options, paths []string) *session {
 	}
 }
 
-// run checks each file as soon as it is read, and lets go of its model. Only a
-// rule with a name that no file has shown yet waits until all have been read,
+// run checks each file as soon as it is read, and lets go of its model. Only where
+// a rule has a name that no file has shown yet, the rules wait until all have been read,
 // so that no search is spent on a misspelt rule and none reports that it holds.
 func (c *session) run(ctx context.Context) {
 	files := c.findFiles()

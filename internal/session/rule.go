@@ -10,10 +10,11 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 )
 
-// checkRule decides one of the user's rules on one model.
-func (c *session) checkRule(ctx context.Context, s *rules.Subject, b *rules.Binding) (*result.Result, error) {
+// checkRule decides one of the user's rules on one model. If the work runs out and this
+// is not the last try, it records nothing and returns nil.
+func (c *session) checkRule(ctx context.Context, s *rules.Subject, b *rules.Binding, work *graph.Account, last bool) (*result.Result, error) {
 	decision, err := b.DecideAll(func(instance *rules.Binding) (*engine.Result, error) {
-		answer, err := c.decide(ctx, s, instance)
+		answer, err := c.decide(ctx, s, instance, work)
 		if err == nil && answer.Verdict == engine.Violated && c.gate.NeedsWays(s) {
 			restricted := *s
 			restricted.Model = instance.Model
@@ -24,15 +25,19 @@ func (c *session) checkRule(ctx context.Context, s *rules.Subject, b *rules.Bind
 	if err != nil {
 		return nil, b.Rule.Blame(s, err)
 	}
+	if work.Overdrawn() && !last {
+		return nil, nil
+	}
 	r := b.NewResult(decision.Result)
 	r.Witness = decision.Show()
 	c.gate.Record(s, r, decision.Result, decision.Describe)
 	return r, nil
 }
 
-func (c *session) decide(ctx context.Context, s *rules.Subject, b *rules.Binding) (*engine.Result, error) {
+func (c *session) decide(ctx context.Context, s *rules.Subject, b *rules.Binding, work *graph.Account) (*engine.Result, error) {
 	ctx, config, cancel := c.limit(ctx, b.Config, s.File, b.Rule.Name)
 	defer cancel()
+	config.Limits.Work = work
 	return promptly(ctx, s.File, func() (*engine.Result, error) { return b.Decide(ctx, config) })
 }
 

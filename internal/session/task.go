@@ -29,7 +29,7 @@ type task struct {
 	results  []*result.Result
 	failures []error
 	builtins []*result.Result
-	// waiting numbers the rules that have a name which no process had shown.
+	// waiting numbers the rules, if one has a name which no process had shown.
 	waiting []int
 	// postponed is set if the whole task waits for such a name, without its model.
 	postponed bool
@@ -52,7 +52,9 @@ func (c *session) start(ctx context.Context, t *task) {
 	if !c.searching {
 		return
 	}
-	if c.isLarge() && !t.postponed && slices.ContainsFunc(s.Rules, func(b *rules.Binding) bool { return !c.rules.IsSound(b.Rule) }) {
+	// The rules share a budget. So if one waits, all do, or their shares would depend on which file was read first.
+	mustWait := slices.ContainsFunc(s.Rules, func(b *rules.Binding) bool { return !c.rules.IsSound(b.Rule) })
+	if mustWait && c.isLarge() && !t.postponed {
 		t.postponed = true
 		c.release(t)
 		return
@@ -66,17 +68,19 @@ func (c *session) start(ctx context.Context, t *task) {
 		t.builtins, err = c.checkBuiltins(ctx, s)
 		return err
 	})
+	var ready []int
 	for i, b := range s.Rules {
 		t.rules = append(t.rules, b.Rule)
-		if c.rules.IsSound(b.Rule) {
-			c.searchRule(ctx, &searches, t, i)
-		} else {
+		if mustWait {
 			t.waiting = append(t.waiting, i)
+		} else {
+			ready = append(ready, i)
 		}
 	}
 	if c.opts.Reference {
 		c.search(&searches, t, n+1, func() error { return c.countStates(ctx, t) })
 	}
+	c.searchRules(ctx, t, ready)
 	searches.Wait()
 	if len(t.waiting) == 0 {
 		c.release(t)
@@ -99,23 +103,32 @@ func (c *session) resume(ctx context.Context, t *task) {
 	if len(t.waiting) == 0 {
 		return
 	}
-	var searches sync.WaitGroup
-	for _, i := range t.waiting {
+	c.searchRules(ctx, t, slices.DeleteFunc(t.waiting, func(i int) bool {
 		r := t.rules[i]
-		if c.rules.IsSound(r) || !r.Disputed && c.unreadable.Load() {
-			c.searchRule(ctx, &searches, t, i)
-		}
-	}
-	searches.Wait()
+		return !c.rules.IsSound(r) && (r.Disputed || !c.unreadable.Load())
+	}))
 	c.release(t)
 }
 
-func (c *session) searchRule(ctx context.Context, searches *sync.WaitGroup, t *task, i int) {
+// searchRules gives each of some rules its first share of work, and then the hard ones their second.
+func (c *session) searchRules(ctx context.Context, t *task, numbers []int) {
 	s := t.subject
-	c.search(searches, t, i, func() (err error) {
-		t.results[i], err = c.checkRule(ctx, s, s.Rules[i])
-		return err
-	})
+	var searches sync.WaitGroup
+	try := func(i int, share int64, last bool) {
+		c.search(&searches, t, i, func() (err error) {
+			t.results[i], err = c.checkRule(ctx, s, s.Rules[i], c.account(s, share), last)
+			return err
+		})
+	}
+	for _, i := range numbers {
+		try(i, firstShare, false)
+	}
+	searches.Wait()
+	hard := slices.DeleteFunc(slices.Clone(numbers), func(i int) bool { return t.results[i] != nil || t.failures[i] != nil })
+	for i, share := range secondShares(s, hard) {
+		try(hard[i], share, true)
+	}
+	searches.Wait()
 }
 
 // search starts do when there is a slot for it, and keeps its error in place i.

@@ -1,0 +1,76 @@
+package session
+
+import (
+	"cmp"
+
+	"github.com/bpelcheck/bpelcheck/internal/graph"
+	"github.com/bpelcheck/bpelcheck/internal/result"
+	"github.com/bpelcheck/bpelcheck/internal/rules"
+	"github.com/bpelcheck/bpelcheck/propols"
+)
+
+// Unless the user sets a limit, the searches on one process share a budget of work. What
+// each gets depends only on the process and its rules, and not on what else is running.
+//
+// Every rule first gets a small share, which is enough for nearly all. The rules that
+// need more then divide a pool. The built-in checks run one after the other, and each
+// may take a part of what the earlier ones have left. Those that can fail the check
+// have a pool of their own, so that no warning takes work from an error.
+const (
+	firstShare = graph.Second / 8
+	// activityShare is added to every share for each activity, since even the
+	// easiest search reads them all.
+	activityShare = graph.Second / 20_000
+	rulePool      = 6 * graph.Second
+	errorPool     = 6 * graph.Second
+	warningPool   = 3 * graph.Second
+	// maxMembers is how many processes of a composition add to its budget.
+	maxMembers = 3
+)
+
+// account returns nil if the user has set a limit.
+func (c *session) account(s *rules.Subject, work int64) *graph.Account {
+	if c.opts.Timeout != 0 || c.opts.MaxStates != 0 || c.opts.Reference {
+		return nil
+	}
+	members := int64(min(max(len(s.Members), 1), maxMembers))
+	return graph.NewAccount(members*max(work, firstShare) + activityShare*int64(len(s.Model.Info().Activities)))
+}
+
+func canFail(s *rules.Subject, severity result.Severity) bool {
+	return result.Rank(cmp.Or(severity, propols.Error)) >= result.Rank(cmp.Or(s.FailOn, propols.Error))
+}
+
+// secondShares divides the pool among the rules for which the first share was too small.
+// One that can fail the check gets four times as much as one that cannot.
+func secondShares(s *rules.Subject, hard []int) []int64 {
+	const errorWeight, leastTotal = 4, 6
+	shares, total := make([]int64, len(hard)), int64(0)
+	for i, rule := range hard {
+		shares[i] = 1
+		if canFail(s, s.Rules[rule].Rule.Severity) {
+			shares[i] = errorWeight
+		}
+		total += shares[i]
+	}
+	for i := range shares {
+		shares[i] *= rulePool / max(total, leastTotal)
+	}
+	return shares
+}
+
+// A pool is the work that is left for some built-in checks.
+type pool int64
+
+// draw runs a check on two thirds of the pool, and takes off what it has used.
+func (c *session) draw(s *rules.Subject, p *pool, check func(*graph.Account) error) error {
+	share := int64(*p) * 2 / 3
+	account := c.account(s, share)
+	if account == nil {
+		return check(nil)
+	}
+	granted := account.Left()
+	err := check(account)
+	*p -= pool(float64(share) * float64(granted-account.Left()) / float64(granted))
+	return err
+}
