@@ -69,6 +69,7 @@ func translate(d *diagram, opts system.Query) (*tokens.Net, error) {
 	b.untimed = map[*move]bool{}
 	b.showsHangs, b.precise = d.needsHangs(opts), opts.FollowsData()
 	b.bounds.Instances, b.bounds.Compensations = max(b.bounds.Instances, 1), max(b.bounds.Compensations, 1)
+	b.net.Alike = int64(b.bounds.Instances) // a crowd counts so far
 	if opts.Timed {
 		b.addTiming()
 	}

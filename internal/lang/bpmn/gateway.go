@@ -85,8 +85,9 @@ func newUpstream(sc *scope, join *node, inputs []placeID) *upstream {
 	return u
 }
 
-func (u *upstream) Reads() []placeID {
-	places := slices.Clone(u.inputs)
+func (u *upstream) Reads() []placeID { return append(u.YieldsTo(), u.inputs...) }
+
+func (u *upstream) YieldsTo() (places []placeID) {
 	for _, s := range u.sources {
 		places = append(places, s.place)
 	}

@@ -61,6 +61,21 @@ func (m *meaning) Outcome(s *tokens.State) system.Outcome {
 	return system.Completed
 }
 
+func (m *meaning) IsWork(p placeID) bool { return m.roles[p].work }
+
+func (m *meaning) Ends(marked []bool) (outcomes []system.Outcome, leftovers bool) {
+	outcomes = []system.Outcome{system.Completed}
+	for o, p := range m.ends {
+		if marked[p] {
+			outcomes = append(outcomes, o)
+		}
+	}
+	for p, r := range m.roles {
+		leftovers = leftovers || marked[p] && r.message != nil
+	}
+	return outcomes, leftovers
+}
+
 func (m *meaning) Leftovers(s *tokens.State, buf []system.Alert) []system.Alert {
 	if m.Outcome(s) == system.Stuck || len(s.Enabled()) > 0 {
 		return buf

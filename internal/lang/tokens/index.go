@@ -16,6 +16,8 @@ type index struct {
 	unkeyed  []int32
 	byStep   map[system.StepID][]int32
 	standFor map[*system.Activity][]PlaceID
+	// many has for each place the count from which on all are alike, if the net says so.
+	many []int64
 }
 
 // uses lists the transitions that have to do with one place.
@@ -58,6 +60,7 @@ func newIndex(n *Net) *index {
 	}
 	x.rank(n)
 	x.findTurns(n)
+	x.many = findMany(n)
 	return x
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // A PlaceID is an index into [Net.Places].
-type PlaceID int32
+type PlaceID = int32
 
 // A Marking counts the tokens on each place.
 type Marking []int64
@@ -24,6 +24,8 @@ type Net struct {
 	Meaning     Meaning
 	// Data has the terms of all Ops. It is finished, and they are all in one scope.
 	Data *values.Table
+	// Alike, unless zero, promises that no Guard and no Meaning tells so many tokens on a place from more.
+	Alike int64
 
 	once  sync.Once
 	index *index

@@ -24,6 +24,8 @@ type State struct {
 	// held are the transitions that only data kept from the last list of moves.
 	held    []int32
 	bounded bool
+	// fair keeps transitions that turn out of stubborn sets, so that no move is put off for ever.
+	fair    bool
 	blocked []PlaceID
 	scratch []system.Move
 	closure *closure

@@ -140,7 +140,7 @@ func (c *closure) close(limit int) bool {
 		case t.Ghost:
 		case c.ways(id) == 0:
 			c.addDataConflicts(id)
-		case slices.ContainsFunc(c.wipers, func(w int32) bool { return !c.wipes(w, id) }):
+		case c.fair && c.index.transitions[id].turns, slices.ContainsFunc(c.wipers, func(w int32) bool { return !c.wipes(w, id) }):
 			return false
 		default:
 			c.addConflicts(id)
