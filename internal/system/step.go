@@ -72,13 +72,15 @@ type Step struct {
 	// Slow marks a step at an activity that can take time by itself, such as a wait.
 	// A Receive, Alarm, Recovery or Task needs no mark. See [Clocked].
 	Slow bool
+	// Queued marks an Invoke whose call waits to be taken. The step that takes it is the request.
+	Queued bool
 	// Shows says what it means that the step occurs, if anything.
 	Shows Mark
 }
 
 // IsRequest reports whether the step counts for IsUniversal and for bare names.
 func (s *Step) IsRequest() bool {
-	return s.Kind == Invoke || s.Kind == Receive || s.Kind == Call || s.Kind == Task
+	return s.Kind == Invoke && !s.Queued || s.Kind == Receive || s.Kind == Call || s.Kind == Task
 }
 
 // IsListed reports whether the step appears in a listing of runs.
