@@ -76,6 +76,9 @@ type inspection struct {
 	sites []site
 	known map[siteKey]bool
 	traps [][]int32
+	asked shortcuts
+	// walked are the findings at the ends of a shortcut's paths.
+	walked []Finding
 }
 
 // A site is the first state that shows a finding.
@@ -142,6 +145,9 @@ func (in *inspection) explore() error {
 		if in.Stuck != nil && in.space.IsFinal(id) && in.product.Outcome() == system.Stuck {
 			in.note(id, in.Stuck(in.product.Waits(nil))...)
 		}
+		if in.provedClean() {
+			return nil
+		}
 		if in.space.Pump != nil && in.space.Len() > pumpGrace {
 			return in.space.Pump.Err()
 		}
@@ -182,7 +188,7 @@ func (in *inspection) findings() ([]Finding, error) {
 		in.point(t, s.At)
 		found[i].Trace = t
 	}
-	return found, nil
+	return in.withWalked(found), nil
 }
 
 // point marks the step of the offending activity, and what settles the verdict.

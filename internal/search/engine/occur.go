@@ -171,12 +171,14 @@ func (c *Coverage) settleByRuns(candidates []*Candidate) error {
 
 // count marks the steps of a space as it grows.
 func (c *Coverage) count(space *graph.Space, candidates []*Candidate) error {
+	var asked shortcuts
 	for counted := 0; !space.Complete(); {
 		_, err := space.Expand()
 		c.result.Bounded = c.result.Bounded || space.Bounded
 		c.mark(c.seen, space.Step[counted:])
 		counted = len(space.Step)
-		for len(candidates) > 0 && c.Occurs(candidates[0]) {
+		c.tryShortcut(&asked, space, candidates)
+		for len(candidates) > 0 && !c.isOpen(candidates[0]) {
 			candidates = candidates[1:]
 		}
 		switch {
