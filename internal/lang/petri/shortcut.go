@@ -27,6 +27,8 @@ func (m *model) Shortcut(ctx context.Context, q system.Query, work int) system.E
 		return e
 	case system.TokenCounts:
 		return s.reach(s.unsafe(), s.isUnsafe)
+	case system.Leftovers:
+		return s.leftovers()
 	case system.NoAspect:
 		return s.occurring(q.Watch)
 	default:
@@ -68,14 +70,14 @@ func plainTransition(t *tokens.Transition) (plain structure.Transition) {
 	}
 	for _, p := range slices.Sorted(maps.Keys(gained)) {
 		if taken[p] > 0 {
-			plain.Needs = append(plain.Needs, structure.Bound{Place: int32(p), Count: taken[p]})
+			plain.Needs = append(plain.Needs, structure.Bound{Place: p, Count: taken[p]})
 		}
 		if gained[p] != 0 {
-			plain.Effect = append(plain.Effect, structure.Change{Place: int32(p), By: gained[p]})
+			plain.Effect = append(plain.Effect, structure.Change{Place: p, By: gained[p]})
 		}
 	}
 	for _, a := range t.Below {
-		plain.Needs = append(plain.Needs, structure.Bound{Place: int32(a.Place), AtMost: true, Count: a.Weight - 1})
+		plain.Needs = append(plain.Needs, structure.Bound{Place: a.Place, AtMost: true, Count: a.Weight - 1})
 	}
 	return plain
 }
@@ -113,16 +115,45 @@ func (s shortcut) stuck() []structure.Clause {
 	clauses := s.net.Dead()
 	if only := s.parts[0]; len(s.parts) == 1 && only.condition == nil {
 		for _, final := range only.finals {
-			counts := make([]int64, len(s.net.Initial))
-			for p, count := range final {
-				if p.role == internal {
-					counts[s.ids[p]] = count
-				}
-			}
-			clauses = append(clauses, structure.Other(counts))
+			clauses = append(clauses, structure.Other(s.counts(final)))
 		}
 	}
 	return clauses
+}
+
+func (s shortcut) counts(final marking) []int64 {
+	counts := make([]int64, len(s.net.Initial))
+	for p, count := range final {
+		if p.role == internal {
+			counts[s.ids[p]] = count
+		}
+	}
+	return counts
+}
+
+// leftovers looks for more tokens than those of the final marking, in a net that has just one.
+// Where they could still go away, they count only in a marking that enables nothing.
+func (s shortcut) leftovers() system.Evidence {
+	only := s.parts[0]
+	if len(s.parts) > 1 || only.condition != nil || len(only.finals) != 1 {
+		return system.Evidence{}
+	}
+	final := s.counts(only.finals[0])
+	clauses := []structure.Clause{structure.Other(final)}
+	var covered []structure.Bound
+	for p, count := range final {
+		if count > 0 {
+			b := structure.Bound{Place: int32(p), Count: count}
+			clauses, covered = append(clauses, structure.Clause{b}), append(covered, b)
+		}
+	}
+	if !only.lasting {
+		clauses = append(clauses, s.net.Dead()...)
+	}
+	return s.reach(clauses, func(marking []int64, dead bool, _ []structure.Change) bool {
+		lacks := func(b structure.Bound) bool { return marking[b.Place] < b.Count }
+		return (dead || only.lasting) && len(covered) > 0 && !slices.ContainsFunc(covered, lacks) && !slices.Equal(marking, final)
+	})
 }
 
 func (s shortcut) isStuck(marking []int64, dead bool, _ []structure.Change) bool {

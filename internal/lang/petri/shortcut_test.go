@@ -35,6 +35,9 @@ func randomEndingNet(r *rand.Rand) string {
 	for i := range r.IntN(8) {
 		transitions += fmt.Sprintf("; back%d: %s -> p0", i, modeltest.Pick(r, places...))
 	}
+	if r.IntN(2) == 0 {
+		transitions, places = transitions+"; end: "+modeltest.Pick(r, places...)+modeltest.Pick(r, " -> o", " -> o p1"), []string{"o"}
+	}
 	final := ""
 	for range r.IntN(3) {
 		final += fmt.Sprintf(`<marking><place idref=%q><text>%d</text></place></marking>`, modeltest.Pick(r, places...), 1+r.IntN(2))
@@ -55,7 +58,9 @@ func TestShortcutsAgreeWithTheReferenceEngine(t *testing.T) {
 		}
 		reference.Limits = graph.Limits{}
 		want := modeltest.Builtins(t, m, reference)
-		for check, aspect := range map[string]system.Aspect{"deadlock": system.Waits, "can-finish": system.Ends, "safeness": system.TokenCounts} {
+		for check, aspect := range map[string]system.Aspect{
+			"deadlock": system.Waits, "can-finish": system.Ends, "safeness": system.TokenCounts, "proper-completion": system.Leftovers,
+		} {
 			switch e, r := evidence(t, m, system.Preserve{Aspect: aspect}), want["builtin/"+check]; {
 			case r == nil:
 			case e.Clean:
@@ -79,6 +84,7 @@ func TestShortcutsAgreeWithTheReferenceEngine(t *testing.T) {
 	}
 	for _, answer := range []string{
 		"deadlock holds", "deadlock is violated", "can-finish is violated", "safeness holds", "safeness is violated", "dead is true", "dead is false",
+		"proper-completion holds", "proper-completion is violated",
 	} {
 		assert.Greater(t, answers[answer], *shortcutNets/40, answer)
 	}

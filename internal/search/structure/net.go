@@ -90,9 +90,9 @@ func (t *Transition) enabled(marking []int64) bool {
 	return true
 }
 
-func (t *Transition) add(marking []int64, times int64) {
+func (t *Transition) add(marking []int64) {
 	for _, c := range t.Effect {
-		marking[c.Place] += times * c.By
+		marking[c.Place] += c.By
 	}
 }
 

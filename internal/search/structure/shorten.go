@@ -14,7 +14,7 @@ func (w *Walker) Shorten(run []int32) []int32 {
 			if kept, replaced := n.detour(marking, run[i:], &w.work); replaced > 0 {
 				run = slices.Replace(run, i, i+replaced, kept...)
 			} else {
-				n.Transitions[run[i]].add(marking, 1)
+				n.Transitions[run[i]].add(marking)
 				i++
 			}
 		}
@@ -32,7 +32,7 @@ func (n *Net) detour(from []int64, run []int32, work *allowance) (kept []int32, 
 		t := &n.Transitions[id]
 		work.left -= 4 + len(t.Needs) + 2*len(t.Effect)
 		if i > 0 && t.enabled(marking) && !takesMissing(t, missing) {
-			t.add(marking, 1)
+			t.add(marking)
 			kept = append(kept, id)
 			continue
 		}

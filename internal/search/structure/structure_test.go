@@ -52,7 +52,7 @@ func reachable(n *Net) [][]int64 {
 				continue
 			}
 			next := slices.Clone(all[i])
-			t.add(next, 1)
+			t.add(next)
 			if key := fmt.Sprint(next); !seen[key] {
 				seen[key], all = true, append(all, next)
 			}
@@ -115,7 +115,7 @@ func play(t *testing.T, n *Net, run []int32) []int64 {
 	marking := slices.Clone(n.Initial)
 	for _, id := range run {
 		require.True(t, satisfies(marking, n.Transitions[id].Enabling()))
-		n.Transitions[id].add(marking, 1)
+		n.Transitions[id].add(marking)
 	}
 	return marking
 }

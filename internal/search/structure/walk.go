@@ -30,7 +30,7 @@ type test struct {
 }
 
 const (
-	// Most walks have at most shortWalk steps, and none more than longWalk.
+	// Half of the walks have at most shortWalk steps, a quarter twice as many, and so on up to longWalk.
 	shortWalk = 1 << 8
 	longWalk  = 1 << 16
 )
@@ -73,7 +73,7 @@ func (w *Walker) Find(goal Goal, firings []int64) (run []int32, found bool) {
 func (w *Walker) walk(goal Goal, firings []int64, run []int32) ([]int32, bool) {
 	w.restart()
 	w.walks++
-	length := min(shortWalk<<(2*bits.TrailingZeros(w.walks)), longWalk)
+	length := min(shortWalk<<bits.TrailingZeros(w.walks), longWalk)
 	draws, repeat, guided := 1<<w.random.IntN(5), w.random.IntN(3) == 0, firings != nil && w.random.IntN(2) == 0
 	for id := range w.rank {
 		w.rank[id] = w.random.Int64N(1 << 30)
