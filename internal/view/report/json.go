@@ -19,24 +19,33 @@ func JSON(w io.Writer, r *result.Report, _ Options) error {
 	bare.Processes = nil
 	frame := document.New(&bare)
 	frame.ExitStatus = r.ExitStatus()
+	return streamJSON(w, frame, `  "processes"`, len(r.Processes), func(i int) any {
+		return document.New(&result.Report{Processes: r.Processes[i : i+1]}).Processes[0]
+	})
+}
+
+// streamJSON is writeJSON for a frame with an empty list, which gets n items one
+// by one. The key of the list is given as it is written, with its indentation.
+func streamJSON(w io.Writer, frame any, key string, n int, item func(i int) any) error {
 	var text bytes.Buffer
 	if err := writeJSON(&text, frame); err != nil {
 		return err
 	}
-	const opening, indent = "\n  \"processes\": [", "    "
+	opening, indent := "\n"+key+": [", key[:strings.IndexByte(key, '"')]
 	head, tail, _ := strings.Cut(text.String(), opening)
 	out := bufio.NewWriter(w) // a failed write shows in Flush
 	fmt.Fprint(out, head, opening)
-	for i := range r.Processes {
+	enc := encoder(&text, indent+"  ")
+	for i := range n {
 		text.Reset()
-		if err := encoder(&text, indent).Encode(document.New(&result.Report{Processes: r.Processes[i : i+1]}).Processes[0]); err != nil {
+		if err := enc.Encode(item(i)); err != nil {
 			return err
 		}
 		after := ","
-		if i == len(r.Processes)-1 {
-			after = "\n  "
+		if i == n-1 {
+			after = "\n" + indent
 		}
-		fmt.Fprintf(out, "\n%s%s%s", indent, bytes.TrimSpace(text.Bytes()), after)
+		fmt.Fprintf(out, "\n%s  %s%s", indent, bytes.TrimSpace(text.Bytes()), after)
 	}
 	fmt.Fprint(out, tail)
 	return out.Flush()

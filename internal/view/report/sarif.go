@@ -1,8 +1,9 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
+	"compress/gzip"
+	"errors"
 	"io"
 	"net/url"
 	"path/filepath"
@@ -20,15 +21,19 @@ const homepage = "https://github.com/bpelcheck/bpelcheck"
 // SARIF writes the report as SARIF 2.1.0, with one result for each finding that is not accepted.
 // GitHub ignores suppressions, and would open an alert for those too.
 func SARIF(w io.Writer, r *result.Report, opts Options) error {
+	return writeSARIF(w, r, opts, githubRoom)
+}
+
+func writeSARIF(w io.Writer, r *result.Report, opts Options, room room) error {
 	all := newSarifLog(r)
-	for room := githubRoom; ; room = room.halved() {
-		var text bytes.Buffer
-		if err := writeJSON(&text, all.within(room).report(r, opts)); err != nil {
+	for ; ; room = room.halved() {
+		kept, size := all.within(room), byteCounter(0)
+		packer := gzip.NewWriter(&size)
+		if err := errors.Join(kept.write(packer, r, opts), packer.Close()); err != nil {
 			return err
 		}
-		if room.alerts == 0 || fitsUpload(text.Bytes()) {
-			_, err := text.WriteTo(w)
-			return err
+		if int(size) <= room.bytes || room.alerts == 0 {
+			return kept.write(w, r, opts)
 		}
 	}
 }
@@ -107,7 +112,7 @@ func (l *sarifLog) notify(severity result.Severity, at result.Location, message 
 	l.notices = append(l.notices, notice{severity, at, message})
 }
 
-func (l *sarifLog) report(r *result.Report, opts Options) *sarif.Report {
+func (l *sarifLog) write(w io.Writer, r *result.Report, opts Options) error {
 	run := sarif.NewRunWithInformationURI("bpelcheck", homepage)
 	run.Tool.Driver.Version = &opts.Version
 	invocation := sarif.NewInvocation().WithExecutionSuccessful(len(r.Errors) == 0 && !r.Interrupted).WithExitCode(r.ExitStatus())
@@ -117,9 +122,6 @@ func (l *sarifLog) report(r *result.Report, opts Options) *sarif.Report {
 		indexes[rule.Rule] = i
 		run.Tool.Driver.AddRule(sarifRule(rule))
 	}
-	for _, a := range l.alerts {
-		run.Results = append(run.Results, a.result().WithRuleIndex(indexes[a.of.Rule]))
-	}
 	for _, n := range l.notices {
 		notification := sarif.NewNotification().WithLevel(string(n.severity)).WithMessage(sarifMessage(n.message))
 		if n.at.File != "" {
@@ -127,7 +129,9 @@ func (l *sarifLog) report(r *result.Report, opts Options) *sarif.Report {
 		}
 		invocation.AddToolExecutionNotification(notification)
 	}
-	return sarif.NewReport().AddRun(run)
+	return streamJSON(w, sarif.NewReport().AddRun(run), `      "results"`, len(l.alerts), func(i int) any {
+		return l.alerts[i].result().WithRuleIndex(indexes[l.alerts[i].of.Rule])
+	})
 }
 
 func sarifRule(r *result.Result) *sarif.ReportingDescriptor {

@@ -1,9 +1,7 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"fmt"
 	"slices"
 
@@ -21,22 +19,18 @@ const (
 	maxDescription = 1024
 )
 
-// A room says how much a file may hold. steps is for all code flows together.
-type room struct{ alerts, steps, notices int }
+// A room says how much a file may hold. steps is for all code flows together, and bytes are counted when compressed.
+type room struct{ alerts, steps, notices, bytes int }
 
-var githubRoom = room{alerts: maxAlerts, steps: 50_000, notices: 10_000}
+var githubRoom = room{alerts: maxAlerts, steps: 50_000, notices: 10_000, bytes: maxUpload}
 
-func (r room) halved() room { return room{r.alerts / 2, r.steps / 2, r.notices / 2} }
+func (r room) halved() room { return room{r.alerts / 2, r.steps / 2, r.notices / 2, r.bytes} }
 
-func fitsUpload(text []byte) bool {
-	if len(text) <= maxUpload {
-		return true
-	}
-	var packed bytes.Buffer
-	z := gzip.NewWriter(&packed)
-	_, _ = z.Write(text) // a buffer takes everything
-	_ = z.Close()
-	return packed.Len() <= maxUpload
+type byteCounter int
+
+func (c *byteCounter) Write(data []byte) (int, error) {
+	*c += byteCounter(len(data))
+	return len(data), nil
 }
 
 // within returns the gravest of the log that there is room for, with a notice of what is left out.
