@@ -51,6 +51,10 @@ func (g *Growth) Due() bool {
 func (g *Growth) Find(last int, key func(int) []byte) (from, to int, at *system.Activity) {
 	g.credit -= comparisonCost * last
 	from, at = g.exceeded(last, key)
+	if at == nil { // the path may have left the loop by its end
+		last /= 2
+		from, at = g.exceeded(last, key)
+	}
 	if at == nil {
 		return 0, 0, nil
 	}

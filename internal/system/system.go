@@ -122,6 +122,7 @@ const (
 	Split                           // decide the parts of a top-level And one by one
 	Simplify                        // forget the parts of a rule that are decided
 	Prove                           // spare the searches that a [Prover] can
+	Count                           // decide an [Abstractable] system by its counter abstraction
 
 	AllReductions = 1<<iota - 1
 )

@@ -85,6 +85,8 @@ type inspection struct {
 type site struct {
 	Finding
 	state int32
+	// path, unless nil, is the run, and was found in an abstraction.
+	path *path
 }
 
 type siteKey struct {
@@ -113,7 +115,7 @@ func (q *question) inspect(opts system.Query, how Inspection) ([]Finding, error)
 		if failed != nil {
 			return nil, failed
 		}
-		if doubtful && err == nil {
+		if doubtful && err == nil && !in.proved {
 			opts.Reduce &^= system.Stubborn
 			earlier = found
 			continue
@@ -148,8 +150,14 @@ func (in *inspection) explore() error {
 		if in.provedClean() {
 			return nil
 		}
+		if in.abstractionDue() && in.abstractFindings() {
+			return nil
+		}
 		if in.space.Pump != nil && in.space.Len() > pumpGrace {
 			return in.space.Pump.Err()
+		}
+		if err := in.overflow(); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -159,7 +167,7 @@ func (in *inspection) note(state int32, findings ...Finding) {
 	for _, f := range findings {
 		if key := (siteKey{OffenderOf(f.At), f.Part, f.Mild}); !in.known[key] {
 			in.known[key] = true
-			in.sites = append(in.sites, site{f, state})
+			in.sites = append(in.sites, site{Finding: f, state: state})
 		}
 	}
 }
@@ -181,7 +189,10 @@ func (in *inspection) findings() ([]Finding, error) {
 		if !in.canShow() {
 			continue
 		}
-		t, err := in.lift(in.through(in.space.PathTo(s.state), s.state))
+		if s.path == nil {
+			s.path = in.through(in.space.PathTo(s.state), s.state)
+		}
+		t, err := in.lift(s.path)
 		if err != nil {
 			return nil, err
 		}

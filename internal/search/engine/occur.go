@@ -115,7 +115,7 @@ func (c *Coverage) settle(candidates []*Candidate) error {
 			return c.settleByRuns(candidates)
 		}
 		s := c.newSearch(sys, goal{against: never(), opts: opts})
-		if err := c.count(s.space, candidates); err != nil || !s.space.Complete() {
+		if err := c.count(s, candidates); err != nil || !s.space.Complete() {
 			return err
 		}
 		if !s.product.reduced || len(s.space.Graph().Traps()) == 0 {
@@ -170,7 +170,8 @@ func (c *Coverage) settleByRuns(candidates []*Candidate) error {
 }
 
 // count marks the steps of a space as it grows.
-func (c *Coverage) count(space *graph.Space, candidates []*Candidate) error {
+func (c *Coverage) count(s *search, candidates []*Candidate) error {
+	space := s.space
 	var asked shortcuts
 	for counted := 0; !space.Complete(); {
 		_, err := space.Expand()
@@ -186,6 +187,8 @@ func (c *Coverage) count(space *graph.Space, candidates []*Candidate) error {
 			return nil
 		case err != nil:
 			return err
+		case s.abstractionDue() && c.abstractSteps(s, candidates):
+			return nil
 		case space.Pump != nil && space.Len() > pumpGrace:
 			return space.Pump.Err()
 		}

@@ -16,12 +16,13 @@ type search struct {
 	sys     system.System
 	product *product
 	space   *graph.Space
+	attempts
 }
 
 func (q *question) newSearch(sys system.System, g goal) *search {
 	p := newProduct(sys, g.against, g.opts.Reduce)
 	q.latest = graph.NewSpace(p, q.budget)
-	return &search{q, g, sys, p, q.latest}
+	return &search{question: q, goal: g, sys: sys, product: p, space: q.latest}
 }
 
 // findLazily is the fast engine.
@@ -32,7 +33,7 @@ func (q *question) findLazily(g goal) (*path, error) {
 	}
 	for {
 		s := q.newSearch(sys, g)
-		if p, err := s.run(); p != nil || err != nil {
+		if p, err := s.run(); p != nil || err != nil || s.proved {
 			return p, err
 		}
 		traps := s.space.Graph().Traps()
@@ -67,6 +68,11 @@ func (s *search) run() (*path, error) {
 		if p := s.arrived(s.space.IsFinal(id)); p != nil {
 			p.moves = s.space.Moves(s.space.PathTo(id))
 			return p, nil
+		}
+		if s.abstractionDue() {
+			if p, decided := s.abstractGoal(); decided {
+				return p, nil
+			}
 		}
 		if s.space.Pump != nil && s.space.Len() > pumpGrace {
 			return s.doomedPrefix()

@@ -1,0 +1,190 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/bpelcheck/bpelcheck/internal/graph"
+	"github.com/bpelcheck/bpelcheck/internal/system"
+)
+
+// A search of a system with tokens that grows large tries two abstractions: the outline of
+// its structure, and then its counter abstraction. Neither loses a run, so what they do not
+// show does not happen. Of what they show, only a path of certain moves is believed.
+
+// AbstractAfter is the number of states from which a search tries them. Tests lower it.
+var AbstractAfter = 500
+
+// countingStates bounds one counter abstraction.
+const countingStates = 60_000
+
+// details are those of the counter abstractions that are tried in turn.
+var details = []int{0, 1, 3}
+
+// attempts is what a search knows of its abstractions.
+type attempts struct {
+	// pile is a place on which tokens have been seen to pile up.
+	pile              *system.Activity
+	outlined, counted bool
+	// proved says that an abstraction has spared the rest of the search.
+	proved bool
+}
+
+// abstractionDue is asked with the cursor on a state that has just been expanded. It is true
+// once when the search has grown, and once more when that is not likely to end.
+func (s *search) abstractionDue() bool {
+	sys, ok := s.sys.(system.Abstractable)
+	if !ok || s.counted || !s.goal.opts.Reduce.Has(system.Prove|system.Count) {
+		return false
+	}
+	if s.pile == nil && !s.product.settled() {
+		s.pile = sys.Pile(s.product.State)
+	}
+	if s.space.Len() < AbstractAfter {
+		return false
+	}
+	first := !s.outlined
+	s.outlined, s.counted = true, s.pile != nil || s.space.Pump != nil || s.space.Len() >= 10*AbstractAfter
+	return first || s.counted
+}
+
+// outline returns nil or the outline, with the packed monitor for each state of its automaton.
+// One that may meet a bound is a last resort, since the search may show that none is met.
+func (s *search) outline() (*system.Outline, *graph.Table) {
+	if !s.goal.opts.Reduce.Has(system.Prove) {
+		return nil, nil
+	}
+	m, states := newMonitor(s.against, true), &graph.Table{}
+	key := m.pack(nil)
+	states.Intern(key)
+	o := s.sys.(system.Abstractable).Outline(func(state int, step system.StepID) int { //nolint:forcetypeassert // see abstractionDue
+		if len(m.usesOf(step)) == 0 {
+			return state
+		}
+		m.load(states.Key(int32(state)))
+		m.read(step)
+		key = m.pack(key[:0])
+		next, _ := states.Intern(key)
+		return int(next)
+	})
+	if o == nil || o.Bounded && !s.counted && !s.space.Bounded {
+		return nil, nil
+	}
+	return o, states
+}
+
+// accept ends the search on the strength of an abstraction.
+func (s *search) accept(bounded bool) {
+	s.proved, s.result.Bounded = true, s.result.Bounded || bounded
+}
+
+// An abstraction is the whole counter abstraction of a search's product.
+type abstraction struct {
+	*search
+	game *graph.Game
+	// certain has the moves that do not depend on forgotten counts, and edges their numbers in the space.
+	certain *graph.Graph
+	edges   []int32
+	// real lists the states that certain moves lead to, nearest first.
+	real []int32
+	// exact is the system that is abstracted.
+	exact system.System
+}
+
+// abstractions yields ever finer counter abstractions, as long as they are small.
+func (s *search) abstractions(yield func(*abstraction) bool) {
+	if !s.counted || !s.goal.opts.Reduce.Has(system.Count) || s.pile == nil && s.space.Pump == nil && AbstractAfter > 0 {
+		return
+	}
+	for _, detail := range details {
+		sys := s.sys.(system.Abstractable).Counting(detail) //nolint:forcetypeassert // see abstractionDue
+		if sys == nil {
+			return
+		}
+		if a := s.abstract(sys); a == nil || !yield(a) {
+			return
+		}
+	}
+}
+
+func (s *search) abstract(sys system.System) *abstraction {
+	budget, p := s.budget.Within(countingStates), newProduct(sys, s.against, s.goal.opts.Reduce)
+	defer budget.Close()
+	a := &abstraction{search: &search{question: s.question, goal: s.goal, sys: sys, product: p, space: graph.NewSpace(p, budget)}, exact: s.sys}
+	var choices []system.Firing
+	for !a.space.Complete() {
+		id, err := a.space.Expand()
+		if err != nil {
+			return nil
+		}
+		if !a.space.IsFinal(id) {
+			choices = p.State.(system.Counted).Firings(choices) //nolint:forcetypeassert // Counting promises it
+		}
+	}
+	a.game = graph.NewGame(a.space.Graph(), choices)
+	a.certain, a.edges = a.game.Certain()
+	seen := make([]bool, a.space.Len())
+	a.real, seen[0] = []int32{0}, true
+	for i := 0; i < len(a.real); i++ {
+		for _, to := range a.certain.Successors(a.real[i]) {
+			if !seen[to] {
+				a.real, seen[to] = append(a.real, to), true
+			}
+		}
+	}
+	return a
+}
+
+// losing marks the states behind which some real one may be unable to reach a goal.
+// It returns nil if there is none.
+func (a *abstraction) losing(goal func(id int32) bool) []bool {
+	marks := make([]bool, a.space.Len())
+	for id := range marks {
+		marks[id] = goal(int32(id))
+	}
+	won, err := a.game.Winning(marks, a.budget)
+	for id := range marks {
+		marks[id] = err != nil || !won[id]
+	}
+	if !slices.Contains(marks, true) {
+		return nil
+	}
+	return marks
+}
+
+// realTraps returns the traps that certain moves lead to, each with a state that they reach in front.
+// A real state behind a trap can never leave it either.
+func (a *abstraction) realTraps() (found [][]int32) {
+	traps, within := a.space.Graph().Traps(), map[int32]int{}
+	for i, trap := range traps {
+		for _, id := range trap {
+			within[id] = i
+		}
+	}
+	for _, id := range a.real {
+		if i, ok := within[id]; ok && traps[i] != nil {
+			trap, at := traps[i], slices.Index(traps[i], id)
+			trap[0], trap[at] = id, trap[0]
+			found, traps[i] = append(found, trap), nil
+		}
+	}
+	return found
+}
+
+// pathTo returns a path of the exact system to a real state. For an endless one it goes on
+// round a cycle of certain moves, which can be repeated whatever the counts become.
+func (a *abstraction) pathTo(state int32, endless bool) *path {
+	isState := func(n int32) bool { return n == state }
+	edges, _ := a.certain.Path(0, isState)
+	p := &path{sys: a.exact, loop: -1, partial: !a.space.IsFinal(state)}
+	if !p.partial {
+		p.outcome = a.space.At(state).Outcome()
+	}
+	if lap, ok := a.certain.Walk(state, isState); ok && endless {
+		p.loop, p.outcome, p.partial, edges = len(edges), system.Endless, false, append(edges, lap...)
+	}
+	for i, e := range edges {
+		edges[i] = a.edges[e]
+	}
+	p.moves = a.space.Moves(edges)
+	return p
+}
