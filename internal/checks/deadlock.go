@@ -15,15 +15,31 @@ var deadlock = &Check{
 	Severity: propols.Error,
 	Aspect:   system.Waits,
 	Run: func(p *engine.Pass) error {
-		return inspect(p, engine.Inspection{
+		trapped := map[*system.Activity][]system.Wait{}
+		found, err := p.Inspect(engine.Inspection{
 			Stuck: func(waits []system.Wait) []engine.Finding {
 				if len(waits) == 0 {
 					return []engine.Finding{{Message: stuck}}
 				}
 				return blocked(p.Info, waits)
 			},
-			Trap: func(t engine.Trap) []engine.Finding { return blocked(p.Info, t.Waits()) },
+			Trap: func(t engine.Trap) []engine.Finding {
+				waits := t.Waits()
+				for _, w := range waits {
+					if trapped[w.At] == nil {
+						trapped[w.At] = waits
+					}
+				}
+				return blocked(p.Info, waits)
+			},
 		})
+		for _, f := range found {
+			if f.Trace != nil && f.Trace.Outcome == system.Endless {
+				f.Trace.Waits = trapped[f.At]
+			}
+		}
+		p.Report(found...)
+		return err
 	},
 }
 

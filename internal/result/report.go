@@ -182,6 +182,10 @@ type Run struct {
 	NeedsFault bool
 	// Assumed lists what the model left open and this run decided.
 	Assumed []string
+	// Tokens are those before the first step. They are nil unless the run is one of a token game.
+	Tokens []system.Tokens
+	// Waits says who is blocked for ever where the run ends, or in the loop that it cannot leave.
+	Waits []system.Wait
 	// Case names the case of a log that the run is, and Open says that it has not ended. Partial is then set.
 	Case string
 	Open bool
@@ -207,6 +211,8 @@ type Step struct {
 	Waiting []string
 	// Values are the data values that are known from this step on.
 	Values []system.Value
+	// Tokens are the changes that this step and the silent ones after it make to the marking, in order.
+	Tokens []system.Tokens
 	// Clock is the time since the run began, if the rule has a deadline.
 	Clock *time.Duration
 	// Entry is set in a case of a log. Step is nil there if the log's model lacks the activity.

@@ -38,7 +38,19 @@ func (s *Subject) Narrate(t *engine.Trace) *result.Run { return narrate(s.Model.
 
 // narrate leaves out the silent steps. Unless it is nil, m follows the run.
 func narrate(info *system.Info, t *engine.Trace, m *monitor.Monitor) *result.Run {
-	run := &result.Run{Outcome: t.Outcome, Partial: t.Partial, Decisive: -1, Loop: -1, Assumed: t.Assumed}
+	run := &result.Run{Outcome: t.Outcome, Partial: t.Partial, Decisive: -1, Loop: -1, Assumed: t.Assumed, Waits: t.Waits}
+	tokens := t.Tokens
+	// moveTokens gives the changes up to a step of the trace to the last step that is shown.
+	moveTokens := func(step int) {
+		to := &run.Tokens
+		if len(run.Steps) > 0 {
+			to = &run.Steps[len(run.Steps)-1].Tokens
+		}
+		for ; len(tokens) > 0 && tokens[0].Step <= step; tokens = tokens[1:] {
+			*to = append(*to, tokens[0])
+		}
+	}
+	moveTokens(-1)
 	values := slices.Clone(t.Values)
 	slices.SortStableFunc(values, func(a, b system.Value) int { return a.Step - b.Step })
 	var waiting []string
@@ -69,6 +81,7 @@ func narrate(info *system.Info, t *engine.Trace, m *monitor.Monitor) *result.Run
 		if s.Kind != system.Silent {
 			add(newStep(s), int(id), s.IsRequest())
 		}
+		moveTokens(i)
 		last := len(run.Steps) - 1
 		for ; last >= 0 && len(values) > 0 && values[0].Step <= i; values = values[1:] {
 			run.Steps[last].Values = append(run.Steps[last].Values, values[0])

@@ -116,6 +116,14 @@ func (s *state) Stubborn(moves []system.Move, o system.Observer) []system.Move {
 // Grower implements [graph.Layer].
 func (s *state) Grower() system.Grower { return graph.GrowerOf(s.State) }
 
+// Play implements [system.Player].
+func (s *state) Play(moves []system.Move) []system.Tokens {
+	if player, ok := s.State.(system.Player); ok {
+		return player.Play(moves)
+	}
+	return nil
+}
+
 // Tokens implements [system.Marking].
 func (s *state) Tokens(place *system.Activity) int {
 	if marking, ok := s.State.(system.Marking); ok {

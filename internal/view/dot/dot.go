@@ -6,6 +6,7 @@ package dot
 
 import (
 	"io"
+	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/scene"
@@ -28,7 +29,7 @@ func Write(w io.Writer, s *scene.Scene, caption []string, outcome string) error 
 		room = graphRoom
 	}
 	d := &drawing{Scene: s, ending: outcome, folding: s.Fold(room), links: findLinks(s.Info), anchor: map[*system.Activity]string{}}
-	d.begin(s.Info.Name, caption)
+	d.begin(s.Info.Name, append(slices.Clip(caption), d.legend()))
 	root := s.Info.Activities[0]
 	if root.Shape == system.Graph {
 		d.members(root)

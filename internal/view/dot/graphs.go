@@ -36,7 +36,7 @@ func (d *drawing) member(a *system.Activity) {
 	switch a.Shape {
 	case system.Place:
 		if d.Info.Language == system.Net || d.links.ends[a] {
-			d.anchor[a] = d.node(placeShape, d.At(a).Tone, a.Title())
+			d.anchor[a] = d.node(placeShape, d.At(a).Tone, append([]string{joinWords(" ", a.Title(), d.tokens(a))}, d.history(a)...)...)
 		}
 	case system.Gateway:
 		d.own(a, choiceShape)
@@ -93,6 +93,9 @@ func (d *drawing) connections() {
 	for _, p := range order {
 		e := d.Info.Edges[best[p]]
 		text, attributes := e.Label, ""
+		if flow := flows[best[p]]; flow != nil {
+			text = joinWords(" ", d.tokens(flow), text)
+		}
 		if e.Message {
 			attributes = "style=dashed arrowhead=empty constraint=false"
 		}

@@ -13,10 +13,11 @@ import (
 // own draws the node of a single activity.
 func (d *drawing) own(a *system.Activity, shape string) string {
 	v := d.At(a)
-	lines := []string{a.Title(), detail(a), condition(scene.LabelOf(a).Note), joinWords(" · ", stepNumbers(v.Steps), lineRange(a, nil))}
+	lines := []string{joinWords(" ", d.tokens(a), a.Title()), detail(a), condition(scene.LabelOf(a).Note), joinWords(" · ", stepNumbers(v.Steps), lineRange(a, nil))}
 	if v.Fault != "" && v.Fault != a.Label {
 		lines = append(lines, "fails with "+v.Fault)
 	}
+	lines = append(lines, waitsFor(v.Waits)...)
 	d.anchor[a] = d.node(shape, v.Tone, lines...)
 	return d.anchor[a]
 }

@@ -39,6 +39,10 @@ type Frame struct {
 	Lit map[int]Tone `json:"lit,omitempty"`
 	// Edges are those of Info.Edges that the run takes for the first time.
 	Edges []int `json:"edges,omitempty"`
+	// Tokens has the new counts, by the ID of the place, flow or running activity.
+	Tokens map[int]int `json:"tokens,omitempty"`
+	// Waits says what each activity that is blocked from here on waits for.
+	Waits map[int]string `json:"waits,omitempty"`
 
 	Actor string `json:"actor,omitempty"`
 	Text  string `json:"text"`
@@ -79,13 +83,16 @@ func Preview(step *result.Step) Frame {
 	return f
 }
 
+func (s *Scene) visit(a *system.Activity) *Visit {
+	if s.visits[a] == nil {
+		s.visits[a] = &Visit{}
+	}
+	return s.visits[a]
+}
+
 // light raises the tone of an activity from a frame on.
 func (s *Scene) light(f *Frame, a *system.Activity, t Tone) *Visit {
-	v := s.visits[a]
-	if v == nil {
-		v = &Visit{}
-		s.visits[a] = v
-	}
+	v := s.visit(a)
 	if t > v.Tone {
 		if f.Lit == nil {
 			f.Lit = map[int]Tone{}

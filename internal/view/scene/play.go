@@ -13,11 +13,16 @@ func (s *Scene) play(culprits []*system.Activity) {
 	if s.Opening < 0 {
 		s.Opening = len(run.Steps) - 1
 	}
+	if step := fullest(run, culprits); step >= 0 && run.Steps[s.Opening].Activity == nil {
+		s.Opening = step
+	}
 	s.NeedsFault = run.NeedsFault
 	edges := map[*system.Activity][]int{}
 	for i, e := range s.Info.Edges {
 		edges[e.From], edges[e.To] = append(edges[e.From], i), append(edges[e.To], i)
 	}
+	s.findFlows()
+	s.move(&s.Start, run.Tokens, 0)
 	var waiting []string
 	for i := range run.Steps {
 		step := &run.Steps[i]
@@ -30,6 +35,10 @@ func (s *Scene) play(culprits []*system.Activity) {
 			for _, a := range s.record(&f, i) {
 				s.follow(&f, step.Step, edges[a])
 			}
+		}
+		s.move(&f, step.Tokens, i+1)
+		if i == len(run.Steps)-1 && run.Loop < 0 || run.Loop >= 0 && i == max(run.Loop, s.Opening) {
+			s.block(&f, run.Waits)
 		}
 		if i == s.Opening {
 			s.blame(&f, culprits)
@@ -90,10 +99,10 @@ func (s *Scene) toneOfStep(index int) Tone {
 func (s *Scene) follow(f *Frame, step *system.Step, edges []int) {
 	for _, i := range edges {
 		e := &s.Info.Edges[i]
-		if s.taken[i] || !s.leadsAlong(step, e) {
+		if s.taken[i] || !s.leadsAlong(step, i) {
 			continue
 		}
-		s.taken[i], f.Edges = true, append(f.Edges, i)
+		s.take(f, i)
 		for _, end := range []*system.Activity{e.From, e.To} {
 			if end.Shape == system.Place {
 				s.light(f, end, Passed)
@@ -102,10 +111,12 @@ func (s *Scene) follow(f *Frame, step *system.Step, edges []int) {
 	}
 }
 
-func (s *Scene) leadsAlong(step *system.Step, e *system.Edge) bool {
-	switch {
+func (s *Scene) leadsAlong(step *system.Step, edge int) bool {
+	switch e := &s.Info.Edges[edge]; {
 	case step.Link != "" && step.Link == e.Name && step.At == e.From:
 		return true
+	case s.played[edge], s.announced[link{e.From, e.Name}]:
+		return false
 	case e.From.Shape == system.Place:
 		return s.At(e.To).Reached
 	case e.To.Shape == system.Place:
@@ -113,7 +124,7 @@ func (s *Scene) leadsAlong(step *system.Step, e *system.Edge) bool {
 	case s.Info.Language == system.BPEL && e.Label != "": // its target may run although the condition is false
 		return false
 	default:
-		return s.At(e.From).Reached && s.At(e.To).Reached
+		return s.At(e.From).Reached && s.At(e.To).Reached && (e.Message || step.At != e.From)
 	}
 }
 

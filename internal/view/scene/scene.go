@@ -31,6 +31,11 @@ type Scene struct {
 	violation bool
 	visits    map[*system.Activity]*Visit
 	taken     map[int]bool // by index into Info.Edges
+	// If the run says where its tokens go, flows has the edge of each flow, and played marks those edges.
+	flows  map[*system.Activity]int
+	played map[int]bool
+	// announced has the edges that a run only takes with a step that says so.
+	announced map[link]bool
 	// order lists the activity of each step, and after those the culprits.
 	order []*system.Activity
 }
@@ -48,6 +53,10 @@ type Visit struct {
 	// Reached says that the run came here or within, and Left that it also
 	// went on from here without a fault.
 	Reached, Left bool
+	// Marked are the counts of its tokens, each from a step on, with 0 for the start.
+	Marked []Marked
+	// Waits is what it waits for in vain, or empty.
+	Waits string
 
 	message bool
 }
@@ -59,13 +68,16 @@ func New(info *system.Info, run *result.Run, findings ...*result.Finding) *Scene
 		violation: len(findings) > 0, visits: map[*system.Activity]*Visit{}, taken: map[int]bool{},
 	}
 	blamed := culprits(info, findings)
+	if run != nil && len(findings) > 0 && !slices.ContainsFunc(blamed, func(a *system.Activity) bool { return a.Parent != nil }) {
+		blamed = append(suspects(info, run), blamed...)
+	}
 	if run == nil || len(run.Steps) == 0 {
 		s.blame(&s.Start, blamed)
 	}
 	if run != nil {
 		s.play(blamed)
 	}
-	for _, a := range slices.Backward(blamed) { // so that the first are the last to be folded
+	for _, a := range slices.Backward(slices.Concat(blamed, s.holders())) { // so that the first are the last to be folded
 		if a.Parent != nil {
 			s.order = append(s.order, a)
 		}
@@ -100,6 +112,26 @@ func culprits(info *system.Info, findings []*result.Finding) []*system.Activity 
 		onLine := func(a *system.Activity) bool { return a.Line == f.Location.Line && a.File == f.Location.File }
 		if i := slices.IndexFunc(info.Activities, onLine); i >= 0 && f.Location.Line > 0 {
 			list = append(list, info.Activities[i])
+		}
+	}
+	return list
+}
+
+// suspects stand in for a culprit where the run as a whole is to blame: what it is stuck
+// at, else the step that settles the verdict, else the last one before that.
+func suspects(info *system.Info, run *result.Run) (list []*system.Activity) {
+	for _, w := range run.Waits {
+		if w.At != nil {
+			list = append(list, w.At)
+		}
+	}
+	steps := run.Steps
+	if run.Decisive >= 0 {
+		steps = steps[:run.Decisive+1]
+	}
+	for i := len(steps) - 1; i >= 0 && len(list) == 0; i-- {
+		if id := Preview(&steps[i]).Focus; id >= 0 && id < len(info.Activities) && info.Activities[id].Parent != nil {
+			list = append(list, info.Activities[id])
 		}
 	}
 	return list

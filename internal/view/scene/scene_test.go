@@ -57,6 +57,12 @@ func spell(s *scene.Scene) string {
 		for _, e := range f.Edges {
 			fmt.Fprintf(&out, ", %s -> %s", name(s.Info.Edges[e].From.ID), name(s.Info.Edges[e].To.ID))
 		}
+		for _, id := range slices.Sorted(maps.Keys(f.Tokens)) {
+			fmt.Fprintf(&out, ", %d on %s", f.Tokens[id], name(id))
+		}
+		for _, id := range slices.Sorted(maps.Keys(f.Waits)) {
+			fmt.Fprintf(&out, ", %s waits for %s", name(id), f.Waits[id])
+		}
 		out.WriteString("\n")
 	}
 	out.WriteString("kept with room for 2:")
