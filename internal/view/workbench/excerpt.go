@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
@@ -31,11 +32,13 @@ func (d *detail) addSource(info *system.Info, amount report.Source, root string)
 		for i := range d.Sources {
 			d.Sources[i].Text = wholeText(d.Sources[i].File, root)
 		}
+		d.addTags(info, root, func(int) bool { return true })
 	case report.NoSource:
 		d.hideData()
 		d.hideConditions()
 	default:
-		d.addTags(info, root)
+		onRuns := d.onRuns()
+		d.addTags(info, root, func(id int) bool { return onRuns[id] })
 		d.hideConditions()
 	}
 }
@@ -72,28 +75,50 @@ func (d *detail) runs() []*scene.Scene {
 	return slices.DeleteFunc(all, func(s *scene.Scene) bool { return s == nil || s.Run == nil })
 }
 
-// addTags adds the opening tag of each activity on a run and of its culprit, and nothing else of its line.
-func (d *detail) addTags(info *system.Info, root string) {
-	onRun := map[int]bool{}
-	for _, r := range d.runs() {
-		for _, s := range r.Frames {
-			onRun[s.At], onRun[s.Focus] = true, true
+// addTags finds the opening tags of some activities. Unless the page has their file
+// whole, it gets these tags, and nothing else of their lines.
+func (d *detail) addTags(info *system.Info, root string, wanted func(id int) bool) {
+	onLine := map[result.Location]int{}
+	for _, a := range info.Activities {
+		if !d.Activities[a.ID].Implied {
+			onLine[result.Location{File: a.File, Line: a.Line}]++
 		}
 	}
 	indexes := map[string]*source.Tags{}
 	for _, a := range info.Activities {
-		if !onRun[a.ID] || d.Activities[a.ID].Implied {
+		view := &d.Activities[a.ID]
+		file, crowded := &d.Sources[view.Source], onLine[result.Location{File: a.File, Line: a.Line}] > 1
+		if !wanted(a.ID) || view.Implied || file.Text != "" && !crowded {
 			continue
 		}
-		file := &d.Sources[d.Activities[a.ID].Source]
 		if indexes[a.File] == nil {
 			indexes[a.File], file.Tags = source.OpeningTags(a.File, readAgain(a.File, root)), map[int]string{}
 		}
-		tag := censor(indexes[a.File].Find(a.Line, a.Tag, append([]string{a.Name}, a.Aliases...)))
-		if !strings.Contains(file.Tags[a.Line], tag) {
-			file.Tags[a.Line] += tag
+		tag := indexes[a.File].Find(a.Line, a.Tag, append([]string{a.Name}, a.Aliases...))
+		if file.Text == "" {
+			tag = censor(tag)
+			if !strings.Contains(file.Tags[a.Line], tag) {
+				file.Tags[a.Line] += tag
+			}
+		}
+		if crowded {
+			view.Opening, _, _ = strings.Cut(tag, "\n")
 		}
 	}
+}
+
+// onRuns marks the activities of the runs, with their culprits and who waits.
+func (d *detail) onRuns() map[int]bool {
+	ids := map[int]bool{}
+	for _, r := range d.runs() {
+		for _, s := range r.Frames {
+			ids[s.At], ids[s.Focus] = true, true
+			for id := range s.Waits {
+				ids[id] = true
+			}
+		}
+	}
+	return ids
 }
 
 const hidden = "…"

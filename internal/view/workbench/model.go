@@ -34,8 +34,8 @@ type activity struct {
 	End     int       `json:"end,omitempty"`
 	Box     []float64 `json:"box,omitempty"`
 	Caption []float64 `json:"caption,omitempty"`
-	// Names select it in a rule, the best first. Only the server gives them.
-	Names []string `json:"names,omitempty"`
+	// Opening is how its tag starts, if it shares its line with other activities.
+	Opening string `json:"opening,omitempty"`
 }
 
 type edge struct {

@@ -10,11 +10,13 @@ import (
 	"embed"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"html"
 	"io"
 	"io/fs"
 	"strings"
+	"time"
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/view/report"
@@ -24,18 +26,22 @@ import (
 var web embed.FS
 
 // HTML writes the report as one file. Each process is a block of JSON of its
-// own, which the page parses only when the process is opened.
+// own, which the page parses only when the process is opened. These blocks lie
+// within the attestation, so that each process is prepared once and then let go.
 func HTML(w io.Writer, r *result.Report, opts report.Options) error {
 	return writePage(w, report.RulesUsed(r)+" "+report.Summary(r), "'none'", func() error {
-		if err := writeData(w, "overview", newOverview(r, opts.Source)); err != nil {
+		a, o := newAttestation(r, time.Now()), newOverview(r, opts.Source)
+		o.Date = a.Date
+		if err := errors.Join(writeData(w, "overview", o), attestationTemplate.ExecuteTemplate(w, "head", a)); err != nil {
 			return err
 		}
 		for i, p := range r.Processes {
-			if err := writeData(w, fmt.Sprint("process-", i), newDetail(p, opts.Source, "")); err != nil {
+			d := newDetail(p, opts.Source, "")
+			if err := errors.Join(writeData(w, fmt.Sprint("process-", i), d), attestationTemplate.ExecuteTemplate(w, "process", a.process(p, d))); err != nil {
 				return err
 			}
 		}
-		return nil
+		return attestationTemplate.ExecuteTemplate(w, "foot", a)
 	})
 }
 
@@ -60,13 +66,13 @@ const pageHead = `<!DOCTYPE html>
 <style>%s</style>
 </head>
 <body>
-<noscript>%s The details need JavaScript.</noscript>
+<noscript>%s The pictures need JavaScript.</noscript>
 <div id="app"></div>
 `
 
 // writePage writes the page around its data. connect says whom it may talk to.
 func writePage(w io.Writer, summary, connect string, data func() error) error {
-	script, style := bundle(), asset("web/style.css")+asset("web/workbench.css")
+	script, style := bundle(), asset("web/style.css")+asset("web/workbench.css")+asset("web/attestation.css")
 	if _, err := fmt.Fprintf(w, pageHead, digest(script), digest(style), connect, style, html.EscapeString(summary)); err != nil {
 		return err
 	}

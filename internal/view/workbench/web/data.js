@@ -40,12 +40,3 @@ export function messageOf(error) {
   if (error instanceof TypeError) return "The workbench does not answer. Is bpelcheck serve still running?";
   return error instanceof Error ? error.message : String(error);
 }
-
-/**
- * The address of a process, and of one of its results.
- * @param {string} file
- * @param {string} [rule]
- */
-export function addressOf(file, rule) {
-  return `#${new URLSearchParams(rule ? { file, rule } : { file })}`;
-}

@@ -81,15 +81,35 @@ export function bringIntoView(pane, element) {
   if (inner.left < outer.left || inner.left + width > outer.right) pane.scrollLeft += inner.left + width / 2 - outer.left - outer.width / 2;
 }
 
+/** The sign of each standing, and its words. */
+export const standings = {
+  proved: ["✓", "proved"], assuming: ["✓*", "holds, on assumptions"], bounded: ["✓≤", "holds, within bounds"], vacuous: ["○", "never put to the test"],
+  undecided: ["?", "undecided"], violated: ["✗", "violated"], waived: ["W", "waived"], baselined: ["B", "baselined"],
+};
+
 /** @param {Cell} cell */
-export function verdictOf(cell) {
-  const tone = cell.status === "violated" ? cell.severity : cell.status;
-  const signs = { holds: "✓", violated: "✗", undecided: "?", vacuous: "○", suppressed: "–" };
-  return { tone, sign: signs[cell.status], word: cell.status === "violated" ? `violated (${cell.severity})` : cell.status };
+export function verdictOf({ standing, severity }) {
+  const [sign, word] = standings[standing];
+  return standing === "violated" ? { tone: severity, sign, word: `${word} (${severity})` } : { tone: standing, sign, word };
 }
 
 /** @param {Cell} cell */
 export function badge(cell) {
   const { tone, sign, word } = verdictOf(cell);
   return h("span", { class: `badge ${tone}` }, [`${sign} ${word}`]);
+}
+
+/**
+ * Shortens long names by what each shares with another at its start, or else in the middle.
+ * @param {string[]} names
+ * @param {number} width in characters
+ */
+export function shortNames(names, width) {
+  const sorted = names.toSorted();
+  return new Map(sorted.map((name, i) => {
+    const shared = (other = "") => name.split("").findIndex((letter, at) => letter !== other[at]);
+    const common = name.slice(0, Math.max(0, shared(sorted[i - 1]), shared(sorted[i + 1]))).replace(/[\p{L}\d]{0,12}$/u, "");
+    const rest = name.length > width && common.length > 8 ? `…${name.slice(Math.min(common.length, name.length - width + 1))}` : name;
+    return [name, rest.length > width ? `${rest.slice(0, width / 2)}…${rest.slice(1 - width / 2)}` : rest];
+  }));
 }

@@ -1,4 +1,4 @@
-import { addressOf } from "./data.js";
+import { addressOf } from "./address.js";
 
 /**
  * Returns what was kept under a key. Each browser tab has its own copy, so that no

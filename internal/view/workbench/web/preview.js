@@ -1,5 +1,5 @@
-import { addressOf } from "./data.js";
-import { resultView } from "./debugger.js";
+import { addressOf } from "./address.js";
+import { resultView } from "./result.js";
 import { badge, h, verdictOf } from "./dom.js";
 
 /**

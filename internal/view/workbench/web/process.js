@@ -1,6 +1,6 @@
-import { resultView } from "./debugger.js";
-import { addressOf } from "./data.js";
-import { h, put, select, verdictOf } from "./dom.js";
+import { currentPlace, moveTo } from "./address.js";
+import { resultView } from "./result.js";
+import { h, put, select, shortNames, verdictOf } from "./dom.js";
 import { stageOf } from "./stage.js";
 import { tabsOf } from "./tabs.js";
 
@@ -13,7 +13,7 @@ import { tabsOf } from "./tabs.js";
  */
 export function processPage(page, detail, live) {
   let stage = stageOf(detail);
-  const results = () => resultsPanel(stage, new URLSearchParams(location.hash.slice(1)).get("rule"));
+  const results = () => resultsPanel(stage);
   const side = h("section", { class: "side" });
   put(page, [h("div", { class: "process" }, [side, stage.element])]);
   stage.mounted();
@@ -36,18 +36,31 @@ export function processPage(page, detail, live) {
 }
 
 /**
+ * Shows the result that the address names or, if it names none, the gravest.
  * @param {Stage} stage
- * @param {string | null} rule
  */
-function resultsPanel(stage, rule) {
-  const { results, file, wiring } = stage.detail;
-  const first = ["error", "warning", "undecided"].map((tone) => results.find((r) => verdictOf(r).tone === tone)).find(Boolean);
-  const chosen = results.find((r) => r.rule === rule) ?? first ?? results[0];
-  if (!chosen) return h("p", { class: "quiet" }, ["No rule or check applies to this process."]);
-  const holder = h("div", { class: "grow" }, [resultView(chosen, stage)]);
-  const choice = select(results.map((r) => [r.rule, `${verdictOf(r).sign} ${r.rule}`]), chosen.rule, (name) => {
-    history.replaceState(null, "", addressOf(file, name));
-    put(holder, [resultView(results.find((r) => r.rule === name) ?? chosen, stage)]);
+function resultsPanel(stage) {
+  const { results, wiring } = stage.detail;
+  const first = ["error", "warning", "undecided", "note"].map((tone) => results.find((r) => verdictOf(r).tone === tone)).find(Boolean) ?? results[0];
+  const rule = currentPlace().rule ?? first?.rule;
+  if (!rule) return h("p", { class: "quiet" }, ["No rule or check applies to this process."]);
+  const holder = h("div", { class: "grow" });
+
+  /** @param {string} name */
+  function show(name) {
+    const result = results.find((r) => r.rule === name);
+    if (!result) stage.play();
+    put(holder, [result ? resultView(result, stage, true) : h("p", { id: "message", class: "problem" }, [`The link is to the rule “${name}”, of which this process has no result.`])]);
+  }
+
+  show(rule);
+  const short = shortNames(results.map((r) => r.rule), 44);
+  /** @type {[string, string][]} */
+  const options = results.map((r) => [r.rule, `${verdictOf(r).sign} ${short.get(r.rule)}`]);
+  if (!short.has(rule)) options.unshift([rule, "Choose a rule"]);
+  const choice = select(options, rule, (name) => {
+    moveTo({ rule: name, finding: "", case: "", step: "" }, true);
+    show(name);
   }, { id: "rule", "aria-label": "Rule" });
   const wires = wiring && h("details", {}, [h("summary", {}, ["Wiring"]), h("ul", {}, wiring.map((wire) => h("li", {}, [wire])))]);
   return h("div", { class: "grow" }, [choice, wires, holder]);

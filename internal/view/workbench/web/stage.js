@@ -1,10 +1,14 @@
 import { blockDrawing } from "./blocks.js";
 import { savedDrawing } from "./canvas.js";
-import { bringIntoView, button, h } from "./dom.js";
+import { bringIntoView, button, h, put } from "./dom.js";
+import { markings, marksAt } from "./marks.js";
 import { sourceView } from "./source.js";
 
 /** A picture is not made smaller than this to fit, or its text could not be read. */
 const leastFit = 0.75;
+
+/** So many pixels fit across a sheet of A4. */
+const printWidth = 680;
 
 /**
  * The diagram and the source of a process, which follow a run.
@@ -16,8 +20,9 @@ export function stageOf(detail) {
   if (detail.log && !detail.log.model) return { detail, cases, element: cases, play() {}, mounted() {} };
   const drawing = savedDrawing(detail) ?? blockDrawing(detail, () => paint());
   const source = sourceView(detail);
-  const sheet = h("div", { class: "sheet" }, [drawing.element]);
-  const pane = h("div", { class: "pane", onclick: pick }, [sheet]);
+  const marks = h("div", { class: "marks" });
+  const sheet = h("div", { class: "sheet" }, [drawing.element, marks]);
+  const pane = h("div", { class: "pane", tabindex: 0, onclick: pick }, [sheet]);
   /** @type {Frame[]} */
   let past = [];
   let current = -1;
@@ -48,11 +53,13 @@ export function stageOf(detail) {
       arrow.classList.toggle("visited", taken.has(index));
       arrow.classList.toggle("near", from === current || to === current);
     }
+    put(marks, markings(sheet, marksAt(past), detail.activities));
   }
 
   /** @param {number} id */
   function light(id) {
     current = id;
+    for (const [waiter] of marksAt(past).waits) drawing.reveal(waiter);
     const node = id >= 0 ? drawing.reveal(id) : undefined;
     paint();
     if (node) bringIntoView(pane, sheet.querySelector(".arrow.current") ?? node);
@@ -89,6 +96,7 @@ export function stageOf(detail) {
     },
     mounted() {
       fit(leastFit);
+      sheet.style.setProperty("--print-zoom", String(Math.min(1, printWidth / sheet.offsetWidth)));
       pane.scrollLeft = (pane.scrollWidth - pane.clientWidth) * (drawing.fold ? 0.5 : 0);
     },
   };

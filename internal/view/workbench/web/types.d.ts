@@ -8,6 +8,8 @@ interface Overview {
   status: number;
   rules: string;
   problems?: string[];
+  errors: number;
+  date?: string;
   processes: { file: string; name: string; cells: Cell[] }[];
   live?: boolean;
   version?: string;
@@ -17,12 +19,16 @@ interface Cell {
   rule: string;
   status: "holds" | "violated" | "undecided" | "vacuous" | "suppressed";
   severity: string;
+  standing: "proved" | "assuming" | "bounded" | "vacuous" | "undecided" | "baselined" | "waived" | "violated";
   count?: number;
+  accepted?: number;
   share?: string;
 }
 
 interface Result extends Cell {
   description?: string;
+  sentence?: string;
+  limit?: string;
   english: string;
   message: string;
   assumes?: string[];
@@ -57,6 +63,8 @@ interface Variant {
 }
 
 interface Finding {
+  fingerprint?: string;
+  severity?: string;
   message: string;
   file: string;
   line: number;
@@ -79,7 +87,10 @@ interface Frame {
   focus: number;
   lit?: Record<string, "passed" | "relevant" | "failing" | "decisive">;
   edges?: number[];
+  tokens?: Record<string, number>;
+  waits?: Record<string, string>;
   actor?: string;
+  cause?: string;
   text: string;
   kind?: "branch" | "fault";
   matches?: string[];
@@ -116,7 +127,7 @@ interface Activity {
   end?: number;
   box?: Box;
   caption?: Box;
-  names?: string[];
+  opening?: string;
 }
 
 interface Edge {
@@ -131,6 +142,9 @@ interface Edge {
 }
 
 // What the modules give each other.
+
+/** What the address says. A step counts from 1. */
+type Place = Partial<Record<"view" | "file" | "rule" | "finding" | "case" | "step" | "filter" | "show", string>>;
 
 /** A picture of a process, in which each activity has the attribute data-id, and each arrow data-edge. */
 interface Drawing {
