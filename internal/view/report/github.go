@@ -46,13 +46,14 @@ func remarks(r *result.Report) (all []remark) {
 	for _, d := range r.Warnings {
 		add(undecidedResult, propols.Warning, result.Location{File: d.File, Line: d.Line}, "bpelcheck", d.Message)
 	}
+	repeated, _ := repeatedGaps(r)
 	for _, process := range r.Processes {
 		for _, res := range process.Results {
 			rank := brokenRule
 			if res.IsBuiltin() {
 				rank = brokenCheck
 			}
-			for _, f := range open(res) {
+			for _, f := range slices.DeleteFunc(open(res), func(f *result.Finding) bool { return repeated[f] }) {
 				all = append(all, remark{f.Severity, f.Location, res.Rule, func() string { return annotation(res, f) }, rank})
 				rank = furtherFinding
 			}

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/rules"
 	"github.com/bpelcheck/bpelcheck/internal/session"
 	"github.com/bpelcheck/bpelcheck/internal/testkit/installed"
@@ -100,8 +101,12 @@ func read(t *testing.T, path string) string {
 }
 
 func openReport(t testing.TB, paths []string, opts session.Options) browser {
+	return openPage(t, session.Check(t.Context(), paths, opts), report.Options{})
+}
+
+func openPage(t testing.TB, r *result.Report, opts report.Options) browser {
 	var page bytes.Buffer
-	require.NoError(t, workbench.HTML(&page, session.Check(t.Context(), paths, opts), report.Options{}))
+	require.NoError(t, workbench.HTML(&page, r, opts))
 	file := filepath.Join(t.TempDir(), "report.html")
 	require.NoError(t, os.WriteFile(file, page.Bytes(), 0o600))
 	return open(t, "file://"+file)
@@ -123,7 +128,7 @@ func TestStepThroughAViolation(t *testing.T) {
 	const dir = "../../../examples/purchase"
 	b := openReport(t, []string{dir}, rulesIn(dir, "rules.yaml"))
 	b.do(chromedp.SendKeys("#filter", "faulty paid-before"))
-	assert.Equal(t, "1,1", b.eval("['tbody tr', 'tbody td'].map(s => document.querySelectorAll(s).length)"))
+	assert.Equal(t, "1,1", b.eval("['.matrix tbody tr', '.matrix tbody td'].map(s => document.querySelectorAll(s).length)"))
 	b.click("td.error a", "✗")
 	b.sees("#message", "StartOrderProcessing happens without an earlier Bank.Deposit")
 	b.sees(".block.current", "StartWork")

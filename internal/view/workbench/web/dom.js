@@ -83,7 +83,7 @@ export function bringIntoView(pane, element) {
 
 /** The sign of each standing, and its words. */
 export const standings = {
-  proved: ["✓", "proved"], assuming: ["✓*", "holds, on assumptions"], bounded: ["✓≤", "holds, within bounds"], vacuous: ["○", "never put to the test"],
+  proved: ["✓", "holds, proved"], assuming: ["✓*", "holds, on assumptions"], bounded: ["✓≤", "holds, within bounds"], vacuous: ["○", "never put to the test"],
   undecided: ["?", "undecided"], violated: ["✗", "violated"], waived: ["W", "waived"], baselined: ["B", "baselined"],
 };
 
