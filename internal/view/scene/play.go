@@ -64,7 +64,7 @@ func (s *Scene) record(f *Frame, index int) []*system.Activity {
 	}
 	if step.Kind == system.Fault {
 		v.Fault = step.Fault
-	} else if step.Kind != system.Invoke { // which is left by its response
+	} else if step.Kind != system.Invoke || step.Queued { // any other invoke is left by its response
 		v.Left = true
 	}
 	lit := []*system.Activity{a}
