@@ -207,7 +207,7 @@ type Step struct {
 	// Remark says what the step means for the rule, if anything. The decisive
 	// step always has one.
 	Remark string
-	// Waiting says what the rule still waits for after this step.
+	// Waiting says what the rule still waits for after this step or, for CTL, which of its parts are true.
 	Waiting []string
 	// Values are the data values that are known from this step on.
 	Values []system.Value

@@ -73,6 +73,8 @@ func (r *Rule) atoms() propols.Event {
 			add(f.Names, propols.Bare)
 		case ctl.Enabled:
 			add(f.Names, names.Transition)
+		case ctl.Matches:
+			add(f.Names[:1], names.Place)
 		case ctl.Compare:
 			add(f.Left.Places, names.Place)
 			add(f.Right.Places, names.Place)
@@ -81,7 +83,7 @@ func (r *Rule) atoms() propols.Event {
 	return all
 }
 
-// formulaResolver never fails: a name that matches nothing anywhere is reported
+// formulaResolver fails for no name: one that matches nothing anywhere is reported
 // once all processes have been seen.
 type formulaResolver struct {
 	rule *Rule
@@ -99,4 +101,13 @@ func (f formulaResolver) Transitions(name ctl.Name) ([]system.StepID, error) {
 
 func (f formulaResolver) Places(name ctl.Name) ([]*system.Activity, error) {
 	return f.find(f.rule.atom(name, names.Place)[0]).Places, nil
+}
+
+func (f formulaResolver) Derived(part *ctl.Formula) (*system.Activity, error) {
+	place, err := ctl.Derive(part, f.info, f.Places)
+	if err != nil {
+		text := part.Names[len(part.Names)-1]
+		return nil, f.rule.file.Errorf(f.rule.inFormula(text.Column, utf8.RuneCountInString(text.Text)), "ctl", "in %s: %v", f.info.File, err)
+	}
+	return place, nil
 }

@@ -69,6 +69,9 @@ func narrate(info *system.Info, t *engine.Trace, m *monitor.Monitor) *result.Run
 				waiting = m.Waiting()
 			}
 		}
+		if at < len(t.Parts) {
+			waiting = t.Parts[at]
+		}
 		step.Waiting = waiting
 		run.Steps = append(run.Steps, step)
 	}

@@ -29,12 +29,23 @@ type Info struct {
 	Wiring []string
 	// Unmet, unless nil, lists the conditions that a step has found false besides that of [Step.Assumed].
 	Unmet func(*Step) []string
+	// Annotations is nil unless tokens carry data that a formula can ask about.
+	Annotations Annotations
 	// Lanes are the named bands of a saved layout.
 	Lanes []Lane
 	// Place, unless nil, has to be called before Lanes and the boxes, captions and
 	// points of activities and edges are read. A layout can be most of a file, and
 	// few commands need it.
 	Place func()
+}
+
+// Annotations turns questions about the data of tokens into derived places. These are no
+// part of the model, but a [Marking] counts their tokens.
+type Annotations interface {
+	// Matching returns a place with a token for each one on some places that contains a pattern.
+	Matching(places []*Activity, pattern string) (*Activity, error)
+	// Possible returns a place that is marked while a condition on the parameters can still be true.
+	Possible(condition string) (*Activity, error)
 }
 
 // A Lane is a band of a diagram, which means nothing for its runs.

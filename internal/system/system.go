@@ -82,6 +82,8 @@ type Preserve struct {
 	// Unordered says that the question is only whether each watched step can
 	// occur, so that their order need not be kept.
 	Unordered bool
+	// Branching says that the question is also about what is still possible along a run.
+	Branching bool
 	// Aspect, unless it is NoAspect, is what the System has to show of its states,
 	// and its reductions have to keep. Part selects one of the parts counted by [Prover.Parts].
 	Aspect Aspect

@@ -33,7 +33,7 @@ func (r *pnmlReader) readArc(e *source.Element, style string) {
 	if n, ok := parseCount(e.Attr("inscription")); ok && e.Attr("weight") == "" {
 		weight = n
 	}
-	a := arc{weight: r.count(e.Child("inscription"), weight), points: points(e.Child("graphics"))}
+	a := arc{weight: r.count(e.Child("inscription"), weight), points: points(e.Child("graphics")), element: e}
 	t, end := r.transitionByID[r.target(e, "target")], "source"
 	if t == nil {
 		t, end, a.kind = r.transitionByID[r.target(e, "source")], "target", produce

@@ -43,6 +43,9 @@ func Parse(path string, data []byte) (system.Model, error) {
 	if n.name == "" {
 		n.name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	}
+	if n.annotated {
+		return annotatedModel(n)
+	}
 	n.assumeWorkflow()
 	return newModel([]*net{n}), nil
 }
@@ -60,6 +63,10 @@ type net struct {
 	endless  bool
 	gaps     []system.Gap
 	warnings []string
+	// element is nil unless the file is PNML, as it is in nodes and arcs.
+	element *source.Element
+	// annotated is set if its tokens are graphs. Its guards are then about those.
+	annotated bool
 }
 
 type marking map[*place]int64
@@ -70,6 +77,7 @@ type node struct {
 	aliases       []string
 	line, endLine int
 	box           *system.Box
+	element       *source.Element
 }
 
 type role uint8
@@ -105,10 +113,11 @@ const (
 )
 
 type arc struct {
-	kind   arcKind
-	place  *place
-	weight int64
-	points []system.Point
+	kind    arcKind
+	place   *place
+	weight  int64
+	points  []system.Point
+	element *source.Element
 }
 
 func (n *net) hasEnd() bool { return len(n.finals) > 0 || n.condition != nil }

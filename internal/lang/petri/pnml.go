@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bpelcheck/bpelcheck/internal/lang/annotated"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -39,7 +40,7 @@ func parsePNML(path string, data []byte) (*net, error) {
 		return nil, root.Errorf(codeStructure, "this is not a PNML file: expected <pnml> with a <net> in it")
 	}
 	r := &pnmlReader{
-		net:       &net{file: path, line: nets[0].Line, name: label(nets[0].Child("name"))},
+		net:       &net{file: path, line: nets[0].Line, name: label(nets[0].Child("name")), element: nets[0], annotated: annotated.Has(nets[0])},
 		placeByID: map[string]*place{}, transitionByID: map[string]*transition{},
 		refers: map[string]string{}, refined: map[string]bool{}, elements: map[string][]*source.Element{},
 	}
@@ -131,7 +132,7 @@ func (r *pnmlReader) count(e *source.Element, otherwise int64) int64 {
 }
 
 func (r *pnmlReader) readNode(e *source.Element) node {
-	n := node{id: e.Attr("id"), name: cmp.Or(label(e.Child("name")), e.Attr("name")), line: e.Line, endLine: e.EndLine, box: box(e.Child("graphics"))}
+	n := node{id: e.Attr("id"), name: cmp.Or(label(e.Child("name")), e.Attr("name")), line: e.Line, endLine: e.EndLine, box: box(e.Child("graphics")), element: e}
 	if n.id == "" {
 		r.fail(e, codeStructure, "this %s has no id", e.Name)
 	} else if r.placeByID[n.id] != nil || r.transitionByID[n.id] != nil {

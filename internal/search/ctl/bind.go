@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -21,19 +22,21 @@ type Resolver interface {
 	Transitions(Name) ([]system.StepID, error)
 	// Places resolves an argument of tokens.
 	Places(Name) ([]*system.Activity, error)
+	// Derived resolves a Matches or a Possible to a place that is marked where it is true.
+	Derived(*Formula) (*system.Activity, error)
 }
 
 // A Query is a formula whose names are resolved.
 type Query struct {
 	Formula *Formula
-	// Atoms has an entry for each Event, Enabled and Compare in Formula.
+	// Atoms has an entry for each part of Formula that names something.
 	Atoms map[*Formula]*Atom
 }
 
-// An Atom is the meaning of the names in an Event, an Enabled or a Compare.
+// An Atom is the meaning of the names in a part of a formula.
 type Atom struct {
 	Match                          // of an Event or an Enabled
-	Left, Right []*system.Activity // the places that a Compare sums
+	Left, Right []*system.Activity // the places that a Compare sums, or in Left a derived one
 }
 
 // Bind resolves every name of f. Its error joins all those of the resolver.
@@ -47,6 +50,9 @@ func Bind(f *Formula, r Resolver) (*Query, error) {
 			q.Atoms[part], errs = &Atom{Match: match}, append(errs, err)
 		case Enabled:
 			q.Atoms[part] = &Atom{Match: Match{Steps: resolveAll(part.Names, r.Transitions, &errs)}}
+		case Matches, Possible:
+			place, err := r.Derived(part)
+			q.Atoms[part], errs = &Atom{Left: []*system.Activity{place}}, append(errs, err)
 		case Compare:
 			q.Atoms[part] = &Atom{
 				Left:  resolveAll(part.Left.Places, r.Places, &errs),
@@ -77,4 +83,27 @@ func (q *Query) Steps() []system.StepID {
 	}
 	slices.Sort(steps)
 	return slices.Compact(steps)
+}
+
+// Derive is [Resolver.Derived] for a model. places resolves the place of a Matches.
+func Derive(f *Formula, info *system.Info, places func(Name) ([]*system.Activity, error)) (*system.Activity, error) {
+	text := f.Names[len(f.Names)-1].Unquoted()
+	switch {
+	case info.Annotations == nil:
+		return nil, errors.New(spelling[f.Op] + "() is only for annotated nets; leave this file out with applies-to:")
+	case f.Op == Possible:
+		return info.Annotations.Possible(text)
+	}
+	found, err := places(f.Names[0])
+	if err != nil {
+		return nil, err
+	}
+	return info.Annotations.Matching(found, text)
+}
+
+// of is what the query asks of a model.
+func (q *Query) of(cfg engine.Config, given string) system.Query {
+	query := cfg.Query(given, q.Steps())
+	query.Branching = true
+	return query
 }

@@ -25,7 +25,7 @@ const (
 // the formula. A limit makes the result undecided; an error says that the model
 // cannot be built, or a run of it not be replayed.
 func Check(ctx context.Context, model system.Model, q *Query, cfg engine.Config, given string) (*engine.Result, error) {
-	sys, err := model.System(ctx, cfg.Query(given, q.Steps()))
+	sys, err := model.System(ctx, q.of(cfg, given))
 	if graph.IsLimit(err) {
 		return &engine.Result{Verdict: engine.Undecided, Limit: err.Error(), Faults: cfg.Faults.OrExpected()}, nil
 	} else if err != nil {

@@ -15,15 +15,17 @@ type Op uint8
 
 // The operators. Those up to Compare have no Args.
 const (
-	True    Op = iota
-	False      // false
-	Event      // Names[0] is a selector
-	Enabled    // one of the transitions in Names can fire
-	Compare    // Left Relation Right
-	Not        // !f
-	And        // of two or more
-	Or         // of two or more
-	Imply      // f -> g
+	True     Op = iota
+	False       // false
+	Event       // Names[0] is a selector
+	Enabled     // one of the transitions in Names can fire
+	Matches     // a token on the place Names[0] contains the pattern Names[1]
+	Possible    // the condition Names[0] can still be true
+	Compare     // Left Relation Right
+	Not         // !f
+	And         // of two or more
+	Or          // of two or more
+	Imply       // f -> g
 	AX
 	EX
 	AF
@@ -35,7 +37,8 @@ const (
 )
 
 var spelling = [...]string{
-	True: "true", False: "false", Not: "!", And: " & ", Or: " | ", Imply: " -> ",
+	True: "true", False: "false", Enabled: "enabled", Matches: "matches", Possible: "possible",
+	Not: "!", And: " & ", Or: " | ", Imply: " -> ",
 	AX: "AX ", EX: "EX ", AF: "AF ", EF: "EF ", AG: "AG ", EG: "EG ", AU: "A[", EU: "E[",
 }
 
@@ -123,8 +126,8 @@ func (f *Formula) String() string {
 		return spelling[f.Op]
 	case Event:
 		return f.Names[0].Text
-	case Enabled:
-		return call("enabled", f.Names)
+	case Enabled, Matches, Possible:
+		return call(spelling[f.Op], f.Names)
 	case Compare:
 		return f.Left.String() + " " + f.Relation + " " + f.Right.String()
 	case And, Or, Imply:

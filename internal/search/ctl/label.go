@@ -56,7 +56,7 @@ func (l *labeller) compute(f *Formula, hope bool) set {
 		return l.all()
 	case False:
 		return l.none()
-	case Event, Enabled, Compare:
+	case Event, Enabled, Matches, Possible, Compare:
 		return l.atom(f, hope)
 	case Not:
 		return l.whereNot(f.Args[0], hope)
@@ -96,7 +96,7 @@ func (l *labeller) conjunction(args []*Formula, label func(*Formula, bool) set, 
 func (k *kripke) none() set { return newSet(k.size()) }
 func (k *kripke) all() set  { return k.none().complement() }
 
-// atom labels the worlds with an Event, an Enabled or a Compare.
+// atom labels the worlds with a part that names something.
 func (k *kripke) atom(f *Formula, hope bool) set {
 	atom, nodes := k.query.Atoms[f], k.none()
 	if f.Op == Enabled {
@@ -104,7 +104,7 @@ func (k *kripke) atom(f *Formula, hope bool) set {
 	}
 	for i, w := range k.worlds {
 		n := k.beyond + 1 + int32(i)
-		if f.Op == Compare {
+		if f.Op != Event {
 			nodes.put(n, compare(f, atom, k.space.At(w.state)))
 			continue
 		}
@@ -125,6 +125,8 @@ func compare(f *Formula, atom *Atom, state system.State) bool {
 		return sum
 	}
 	switch left, right := value(f.Left, atom.Left), value(f.Right, atom.Right); {
+	case f.Op != Compare:
+		return left > 0
 	case left < right:
 		return f.Relation == "<" || f.Relation == "<=" || f.Relation == "!="
 	case left > right:

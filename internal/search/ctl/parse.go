@@ -157,11 +157,24 @@ func (p *parser) atom() *Formula {
 		return &Formula{Op: False}
 	case p.opens("enabled", "("):
 		return &Formula{Op: Enabled, Names: p.arguments()}
+	case p.opens("matches", "("):
+		return p.predicate(Matches, 2, `matches(PLACE, "PATTERN")`)
+	case p.opens("possible", "("):
+		return p.predicate(Possible, 1, `possible("CONDITION")`)
 	case p.opens("tokens", "("), p.peek(0).word && slices.Contains(relations, p.peek(1).text):
 		return p.comparison()
 	default:
 		return &Formula{Op: Event, Names: []Name{p.name("a formula")}}
 	}
+}
+
+func (p *parser) predicate(op Op, arity int, usage string) *Formula {
+	start := p.peek(0).column
+	f := &Formula{Op: op, Names: p.arguments()}
+	if p.err == nil && len(f.Names) != arity {
+		p.err = &Error{start, "this is written " + usage}
+	}
+	return f
 }
 
 func (p *parser) comparison() *Formula {

@@ -52,7 +52,38 @@ func (e *explanation) trace(info *system.Info, sys system.System) (*engine.Trace
 	} else if len(t.Steps) != len(r.edges) {
 		t.Decisive = -1
 	}
+	if len(t.Steps) == len(r.edges) {
+		t.Parts = e.partsAlong(r.edges)
+	}
 	return t, nil
+}
+
+// maxParts is how many parts of a formula are followed along a run.
+const maxParts = 24
+
+// partsAlong says after each edge which parts of the formula are true, and which are false.
+func (l *labeller) partsAlong(edges []int32) [][]string {
+	var parts []*Formula
+	var texts []string
+	l.query.Formula.Walk(func(f *Formula) {
+		if len(parts) < maxParts && !slices.Contains(texts, f.String()) {
+			parts, texts = append(parts, f), append(texts, f.String())
+		}
+	})
+	along, n := make([][]string, len(edges)), l.initial
+	for i, edge := range edges {
+		if !l.isSilent(edge) {
+			n = l.enter(l.states.To[edge], l.classes.of[l.space.Step[edge]])
+		}
+		for j, f := range parts {
+			if l.where(f, false).has(n) {
+				along[i] = append(along[i], "true: "+texts[j])
+			} else if !l.where(f, true).has(n) {
+				along[i] = append(along[i], "false: "+texts[j])
+			}
+		}
+	}
+	return along
 }
 
 // extend adds a shortest way along some edges that ends with a goal edge.

@@ -19,7 +19,7 @@ type Worlds struct {
 
 // Unfold explores the whole model, as [Check] would.
 func Unfold(ctx context.Context, model system.Model, q *Query, cfg engine.Config, given string) (*Worlds, error) {
-	sys, err := model.System(ctx, cfg.Query(given, q.Steps()))
+	sys, err := model.System(ctx, q.of(cfg, given))
 	if err != nil {
 		return nil, err
 	}

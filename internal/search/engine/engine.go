@@ -169,4 +169,6 @@ type Trace struct {
 	// Partial marks a path that stops where its point is made, in a model with
 	// infinitely many states. Its Outcome means nothing.
 	Partial bool
+	// Parts, for a CTL rule, says after each step which parts of the formula are true.
+	Parts [][]string
 }

@@ -105,13 +105,14 @@ func Verdict(t testing.TB, m system.Model, sentence string, cfg engine.Config) e
 func Query(t testing.TB, m system.Model, formula string) *ctl.Query {
 	f, err := ctl.Parse(formula)
 	require.NoError(t, err)
-	q, err := ctl.Bind(f, resolver{names.New(m.Info(), nil)})
+	q, err := ctl.Bind(f, resolver{names.New(m.Info(), nil), m.Info()})
 	require.NoError(t, err)
 	return q
 }
 
 type resolver struct {
 	index *names.Index
+	info  *system.Info
 }
 
 func (r resolver) Event(n ctl.Name) (ctl.Match, error) {
@@ -129,6 +130,10 @@ func (r resolver) Transitions(n ctl.Name) ([]system.StepID, error) {
 
 func (r resolver) Places(n ctl.Name) ([]*system.Activity, error) {
 	return r.index.Find(propols.Selector{Kind: names.Place, Name: n.Unquoted()}).Places, nil
+}
+
+func (r resolver) Derived(f *ctl.Formula) (*system.Activity, error) {
+	return ctl.Derive(f, r.info, r.Places)
 }
 
 // moduleRoot returns the folder of go.mod, as seen from the test's.
