@@ -2,8 +2,8 @@ package annotated
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -66,7 +66,11 @@ func numberOf[T any](g *game, table *[]T, key string, value T) int32 {
 }
 
 func (g *game) token(place int, of graph, count int64) token {
-	return token{int32(place), numberOf(g, &g.graphs, fmt.Sprintf("graph %#v", of), of), count}
+	key := []byte("graph ")
+	for t := range of.terms {
+		key = append(strconv.AppendInt(append(key, byte(t.Kind)), int64(len(t.Value)), 10), " "+t.Value+t.Type+" "...)
+	}
+	return token{int32(place), numberOf(g, &g.graphs, string(key), of), count}
 }
 
 func (g *game) intern(c *condition) int32 {
