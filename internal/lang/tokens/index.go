@@ -37,6 +37,8 @@ type effects struct {
 	rivals []int32
 	// rank orders transitions so that none helps to enable one of lower rank.
 	rank int32
+	// resetsLike is the first transition that resets the same places.
+	resetsLike int32
 	// turns is set for at least one transition of every cycle of markings.
 	turns bool
 }
@@ -58,6 +60,7 @@ func newIndex(n *Net) *index {
 		x.key(int32(id), t)
 		x.findRivals(int32(id), n)
 	}
+	x.groupResets(n)
 	x.rank(n)
 	x.findTurns(n)
 	x.many = findMany(n)
@@ -159,6 +162,23 @@ func (x *index) enter(id int32, t *Transition) {
 	}
 	for _, p := range t.Reset {
 		x.places[p].resetters = append(x.places[p].resetters, id)
+	}
+}
+
+// groupResets sets resetsLike. Transitions that cancel one region are many, and their lists long.
+func (x *index) groupResets(n *Net) {
+	type ends struct{ first, last PlaceID }
+	groups := map[ends][]int32{}
+	for id, t := range n.Transitions {
+		if len(t.Reset) == 0 {
+			continue
+		}
+		key := ends{t.Reset[0], t.Reset[len(t.Reset)-1]}
+		i := slices.IndexFunc(groups[key], func(other int32) bool { return slices.Equal(n.Transitions[other].Reset, t.Reset) })
+		if i < 0 {
+			i, groups[key] = len(groups[key]), append(groups[key], int32(id))
+		}
+		x.transitions[id].resetsLike = groups[key][i]
 	}
 }
 

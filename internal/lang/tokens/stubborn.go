@@ -30,12 +30,33 @@ type closure struct {
 	// round tells this attempt's marks in member and wiper from older ones.
 	round         int64
 	member, wiper []int64
-	wipers        []int32
-	pending       []int32
+	// resettersIn and changersIn mark the places for which those have been included.
+	resettersIn, changersIn []int64
+	// wipers has one wiper for each set of places that they reset.
+	wipers []int32
+	// wiped keeps the answers of wipes, by the wiper's resetsLike.
+	wiped   [][]answer
+	pending []int32
 	// enabled are the enabled members, and best the fewest so far.
 	enabled, best []int32
 	// floor is the least rank of a move. What ranks lower can never fire again.
 	floor int32
+}
+
+type answer uint8
+
+const (
+	unasked answer = iota
+	yes
+	no
+)
+
+func newClosure(s *State) *closure {
+	transitions, places := len(s.Transitions), len(s.Places)
+	return &closure{
+		State: s, member: make([]int64, transitions), wiper: make([]int64, transitions), wiped: make([][]answer, transitions),
+		resettersIn: make([]int64, places), changersIn: make([]int64, places),
+	}
 }
 
 // Stubborn returns the smallest stubborn set that it finds.
@@ -44,7 +65,7 @@ func (s *State) Stubborn(moves []system.Move, o system.Observer) []system.Move {
 		return moves
 	}
 	if s.closure == nil {
-		s.closure = &closure{State: s, member: make([]int64, len(s.Transitions)), wiper: make([]int64, len(s.Transitions))}
+		s.closure = newClosure(s)
 	}
 	c := s.closure
 	c.observer, c.floor, c.best = o, math.MaxInt32, c.best[:0]
@@ -112,8 +133,11 @@ func (c *closure) begin(seed int32, wipe bool) bool {
 	c.wipers, c.pending, c.enabled = c.wipers[:0], c.pending[:0], c.enabled[:0]
 	if lowers := c.index.transitions[seed].lowers; wipe && len(lowers) > 0 {
 		for _, id := range c.index.places[lowers[0]].resetters {
-			if id != seed && c.lacks(id) && c.wipes(id, seed) {
-				c.wipers, c.wiper[id] = append(c.wipers, id), c.round
+			if like := c.index.transitions[id].resetsLike; id != seed && c.wipes(like, seed) && c.lacks(id) {
+				c.wiper[id] = c.round
+				if !slices.Contains(c.wipers, like) {
+					c.wipers = append(c.wipers, like)
+				}
 			}
 		}
 	}
@@ -123,6 +147,20 @@ func (c *closure) begin(seed int32, wipe bool) bool {
 
 // wipes reports whether one transition resets all that another, unwatched one changes.
 func (c *closure) wipes(wiper, id int32) bool {
+	if c.wiped[wiper] == nil {
+		c.wiped[wiper] = make([]answer, len(c.Transitions))
+	}
+	known := &c.wiped[wiper][id]
+	if *known == unasked {
+		*known = no
+		if c.undoes(wiper, id) {
+			*known = yes
+		}
+	}
+	return *known == yes
+}
+
+func (c *closure) undoes(wiper, id int32) bool {
 	t, e := c.Transitions[id], &c.index.transitions[id]
 	survives := func(p PlaceID) bool { return !has(c.Transitions[wiper].Reset, p) }
 	return !c.watches(t.Step) && !e.turns && (len(t.Ops) == 0 || c.values.effects[id].Forgets) && !slices.ContainsFunc(e.lowers, survives) &&
@@ -167,6 +205,10 @@ func (c *closure) include(ids ...int32) {
 }
 
 func (c *closure) includeResetters(p PlaceID) {
+	if c.resettersIn[p] == c.round {
+		return
+	}
+	c.resettersIn[p] = c.round
 	for _, id := range c.index.places[p].resetters {
 		if c.wiper[id] != c.round {
 			c.include(id)
@@ -180,6 +222,10 @@ func (c *closure) includeLowerers(p PlaceID) {
 }
 
 func (c *closure) includeChangers(p PlaceID) {
+	if c.changersIn[p] == c.round {
+		return
+	}
+	c.changersIn[p] = c.round
 	c.include(c.index.places[p].raisers...)
 	c.includeLowerers(p)
 }
