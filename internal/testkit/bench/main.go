@@ -26,6 +26,7 @@ var standard = []string{
 	"visible:12:all-in-order", "visible:11:some-ahead-of-next", "visible:10:ring-parity",
 	"wide:1000", "wide:10000", "deep:1000", "deep:10000", "links:1024", "saga:100", "saga:1000", "saga:10000",
 	"visible:2000:all-in-order", "visible:256:some-ahead-of-next", "visible:64:ring-parity", "mixed:18", "mixed-all:18",
+	"rework:6", "rework:100", "complex:6", "complex:100", "reminders:4", "reminders:30", "flood:3", "flood:6",
 }
 
 // spinReach is the largest size of each family on which Spin is started.
@@ -78,6 +79,9 @@ func compare(binary, folder, name string) (string, error) {
 	parts := append(strings.Split(name, ":"), "", "")
 	size, err := strconv.Atoi(parts[1])
 	family := generate.Families[parts[0]]
+	if family == nil {
+		family = generate.Diagrams[parts[0]]
+	}
 	if err != nil || family == nil || size < 3 {
 		return "", errors.New("expected FAMILY:SIZE[:RULE], with a size of 3 or more")
 	}
@@ -88,15 +92,16 @@ func compare(binary, folder, name string) (string, error) {
 			return "", errors.New("the family has no such rule")
 		}
 	}
-	if err := errors.Join(os.MkdirAll(folder, 0o755), write(folder, "process.bpel", b.BPEL), write(folder, "rules.yaml", b.YAML())); err != nil {
+	file, text := b.File()
+	if err := errors.Join(os.MkdirAll(folder, 0o755), write(folder, file, text), write(folder, "rules.yaml", b.YAML())); err != nil {
 		return "", err
 	}
-	ours, err := runChecker(binary, folder, b.Rules)
+	ours, err := runChecker(binary, folder, file, b.Rules)
 	row := fmt.Sprintf("%.3f\t%.3f\t%d", ours.cpu.Seconds(), ours.wall.Seconds(), ours.bytes>>20)
 	if err != nil || !*withSpin || parts[2] == "" || size > spinReach[parts[0]] {
 		return row + "\t\t\t", err
 	}
-	alone, err := runChecker(binary, folder, b.Rules, "--no-builtins")
+	alone, err := runChecker(binary, folder, file, b.Rules, "--no-builtins")
 	if err != nil {
 		return "", err
 	}

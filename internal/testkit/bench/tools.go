@@ -40,10 +40,10 @@ func measure(folder string, command ...string) (output []byte, c cost, err error
 const repeats = 5
 
 // runChecker times the whole command, and checks its verdicts.
-func runChecker(binary, folder string, rules []generate.Rule, flags ...string) (cost, error) {
+func runChecker(binary, folder, file string, rules []generate.Rule, flags ...string) (cost, error) {
 	costs := make([]cost, repeats)
 	for i := range costs {
-		output, c, err := measure(folder, append([]string{binary, "check", "process.bpel", "-r", "rules.yaml", "--format", "json"}, flags...)...)
+		output, c, err := measure(folder, append([]string{binary, "check", file, "-r", "rules.yaml", "--format", "json"}, flags...)...)
 		if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
 			return c, err
 		}

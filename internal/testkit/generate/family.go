@@ -11,7 +11,8 @@ import (
 // A Benchmark is a process of a given size, with rules whose verdicts follow
 // from how it is built.
 type Benchmark struct {
-	BPEL string
+	// BPEL or BPMN is the process.
+	BPEL, BPMN string
 	// Faults is the fault mode under which the verdicts are as stated.
 	Faults string
 	Rules  []Rule
@@ -40,6 +41,14 @@ func (r Rule) Sentence() string {
 		}
 	}
 	return strings.Join(parts, " "+r.operator+" ")
+}
+
+// File returns a name for the file of the process, and its text.
+func (b *Benchmark) File() (name, text string) {
+	if b.BPMN != "" {
+		return "process.bpmn", b.BPMN
+	}
+	return "process.bpel", b.BPEL
 }
 
 // YAML returns the rules file.
