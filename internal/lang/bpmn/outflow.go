@@ -124,7 +124,7 @@ func (b *builder) choose(sc *scope, n *node, optional []*flow, fallback *flow, m
 // stage adds a place for a token that has left a node and is on no flow yet.
 func (b *builder) stage(sc *scope, n *node) placeID {
 	p := b.workPlace(sc.inner, n.Activity)
-	sc.held[n], sc.deciding[p] = append(sc.held[n], p), true
+	sc.held[n], sc.deciding[p], b.net.Places[p].Decides = append(sc.held[n], p), true, true
 	return p
 }
 
@@ -190,6 +190,9 @@ func (b *builder) exclusive(sc *scope, n *node) {
 		}
 	}
 	b.noWayOut(sc, n, n.out, arrivals)
+	for _, p := range b.inputs(sc, n) {
+		b.net.Places[p].Decides = n.takes <= 1
+	}
 }
 
 // triesFirst reports whether a flow that stands earlier in the file is sure to be tried

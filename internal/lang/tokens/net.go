@@ -39,6 +39,8 @@ type Place struct {
 	Initial int64
 	// Single makes a second token a breach of safeness.
 	Single bool
+	// Decides promises that, whatever the data, some transition is enabled that needs only one token here.
+	Decides bool
 	// Transient keeps the states in which it is marked out of a count of markings.
 	Transient bool
 }

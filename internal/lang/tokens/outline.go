@@ -145,7 +145,7 @@ func (o *outline) neverEndsIn(states []bool) bool {
 	for p, u := range o.index.places {
 		lasting[p] = o.workflow.IsWork(PlaceID(p)) || slices.ContainsFunc(u.lowerers, func(id int32) bool {
 			blockers, ok := o.blockers(id, PlaceID(p))
-			return ok && !slices.ContainsFunc(blockers, func(b PlaceID) bool { return !o.workflow.IsWork(b) })
+			return ok && !o.Transitions[id].dependsOnData() && !slices.ContainsFunc(blockers, func(b PlaceID) bool { return !o.workflow.IsWork(b) })
 		})
 	}
 	trap := make([][]bool, len(states))
