@@ -28,6 +28,9 @@ type role struct {
 	inputs []placeID
 }
 
+// Shows implements [tokens.Painter].
+func (m *meaning) Shows(p placeID) bool { return m.roles[p].work || m.roles[p].message != nil }
+
 func quote(n *node) string { return strconv.Quote(n.Title()) }
 
 // blocks says what a token on a place may wait for.
