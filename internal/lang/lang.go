@@ -9,6 +9,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel"
 	"github.com/bpelcheck/bpelcheck/internal/lang/bpmn"
 	"github.com/bpelcheck/bpelcheck/internal/lang/petri"
+	"github.com/bpelcheck/bpelcheck/internal/lang/rybu"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/source/discover"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -31,6 +32,7 @@ var languages = []Language{
 	{Name: "BPEL", Extensions: []string{".bpel", ".bpel.xml", ".bwp"}, Data: true, Read: readBPEL},
 	{Name: "BPMN", Extensions: []string{".bpmn", ".bpmn2", ".bpmn.xml", ".bpmn20.xml"}, Data: true, Read: bpmn.Open},
 	{Name: "Petri net", Extensions: []string{".pnml", ".owfn"}, Read: byPath(petri.Read)},
+	{Name: "Rybu4WS", Extensions: []string{".rybu"}, Read: rybu.Open},
 }
 
 func readBPEL(in source.Input) (system.Model, error) {

@@ -89,6 +89,9 @@ func (s *Subject) Walk(ctx context.Context, moves []Move) (walk *Walk, err error
 		}
 		walk.Choices = sim.choices()
 	}
+	if model, ok := s.Model.(system.Determinate); ok {
+		trace.Values = model.ValuesAlong(trace.Steps)
+	}
 	walk.Run = s.Narrate(trace)
 	for _, w := range sim.walkers {
 		walk.Incomplete = walk.Incomplete || w.incomplete

@@ -62,6 +62,7 @@ const (
 	BPEL        Language = "bpel"
 	BPMN        Language = "bpmn"
 	Net         Language = "net"
+	Rybu        Language = "rybu"
 	Composition Language = "composition"
 	Log         Language = "log"
 )
