@@ -97,7 +97,7 @@ func mayMeet(a, b []string) bool {
 func performer(a *system.Activity) string {
 	switch {
 	case slices.Contains(a.Assignees, system.Anybody), len(a.Assignees) == 0 && slices.Contains(a.Roles, system.Anybody):
-		return "whoever an expression gives"
+		return "somebody who is chosen at run time"
 	case len(a.Assignees) > 0:
 		return strings.Join(a.Assignees, " or ")
 	case len(a.Roles) > 0:

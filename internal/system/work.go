@@ -11,6 +11,7 @@ const (
 	UserKind         ActivityKind = "user"          // a person does it
 	ServiceKind      ActivityKind = "service"       // it calls another system
 	ScriptKind       ActivityKind = "script"        // it runs code
+	AssignKind       ActivityKind = "assign"        // it only copies data between variables
 	WaitKind         ActivityKind = "wait"          // it waits for time to pass
 	SubprocessKind   ActivityKind = "subprocess"    // it holds or calls a process
 	ReadKind         ActivityKind = "read"          // a call that is known only to read
@@ -19,7 +20,7 @@ const (
 )
 
 // ActivityKinds lists them all.
-var ActivityKinds = []ActivityKind{UserKind, ServiceKind, ScriptKind, WaitKind, SubprocessKind, ReadKind, WriteKind, AsyncRequestKind}
+var ActivityKinds = []ActivityKind{UserKind, ServiceKind, ScriptKind, AssignKind, WaitKind, SubprocessKind, ReadKind, WriteKind, AsyncRequestKind}
 
 // IsCatch reports whether the step is the start of a handler for its Fault (catch:).
 func (s *Step) IsCatch() bool { return s.Kind == Enter && s.Fault != "" }

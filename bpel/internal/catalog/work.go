@@ -20,6 +20,8 @@ func describeWork(n *tree.Node, a *system.Activity) {
 		a.Kinds = append(a.Kinds, system.SubprocessKind)
 	case n.Kind == tree.Invoke, n.Kind == tree.Call:
 		a.Kinds = append(a.Kinds, system.ServiceKind)
+	case n.Kind == tree.Assign && a.Tag == "assign":
+		a.Kinds = append(a.Kinds, system.AssignKind)
 	case n.Kind == tree.Wait:
 		a.Kinds = append(a.Kinds, system.WaitKind)
 	case m != nil && m.CreateInstance && !m.TwoWay && m.Partner.PartnerRole != "":

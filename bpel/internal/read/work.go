@@ -32,6 +32,9 @@ func (r *reader) work(e *source.Element) *tree.Work {
 	default:
 		return nil
 	}
+	if len(w.Assignees) > 0 && len(w.Roles) > 0 {
+		w.Assignees = []string{system.Anybody} // one of the users, or any member of the groups
+	}
 	return w
 }
 
@@ -51,6 +54,8 @@ func tibcoKinds(activity *source.Element) []system.ActivityKind {
 	switch {
 	case isType("bw.java."):
 		return []system.ActivityKind{system.ScriptKind}
+	case isType("bw.generalactivities.mapper"), isType("bw.generalactivities.bwassign"):
+		return []system.ActivityKind{system.AssignKind}
 	case slices.ContainsFunc(tibcoReads, isType):
 		return project.Reads.Kinds()
 	case slices.ContainsFunc(tibcoWrites, isType):

@@ -26,6 +26,9 @@ func (f *Finder) Performers(c *Component, reference string) (users, roles []stri
 		}
 		root, _ := readXML(f.existing(task.Source))
 		for e := range root.Descendants() {
+			if e.Name == "participant" && e.Child("resource") == nil { // rules or a chain of managers choose
+				roles = append(roles, system.Anybody)
+			}
 			if e.Name != "resource" {
 				continue
 			}

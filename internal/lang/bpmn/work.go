@@ -103,15 +103,14 @@ func (r *reader) readLanes(set *source.Element, outer []string, lanes map[string
 
 // readPerformers reads the attributes of the vendors, and the resources of the standard.
 func (r *reader) readPerformers(task *source.Element, a *system.Activity) {
+	isAssigned := false
 	for _, e := range []*source.Element{task, task.Child("extensionElements").Child("assignmentDefinition")} {
 		if e == nil {
 			continue
 		}
 		a.Assignees = append(a.Assignees, performers(cmp.Or(vendorAttr(e, "assignee"), vendorAttr(e, "candidateUsers")))...)
 		a.Roles = append(a.Roles, performers(vendorAttr(e, "candidateGroups"))...)
-		if vendorAttr(e, "assignee") == "" && len(a.Assignees) > 0 && len(a.Roles) > 0 {
-			a.Assignees = []string{system.Anybody} // one of the users, or any member of the groups
-		}
+		isAssigned = isAssigned || vendorAttr(e, "assignee") != ""
 	}
 	for _, e := range task.Children {
 		if e.Name != "humanPerformer" && e.Name != "potentialOwner" && e.Name != "performer" {
@@ -122,11 +121,14 @@ func (r *reader) readPerformers(task *source.Element, a *system.Activity) {
 		}
 		for _, name := range performers(e.Child("resourceAssignmentExpression").Child("formalExpression").Value()) {
 			if user, ok := strings.CutPrefix(name, "user("); ok || e.Name == "humanPerformer" {
-				a.Assignees = append(a.Assignees, strings.TrimSuffix(user, ")"))
+				a.Assignees, isAssigned = append(a.Assignees, strings.TrimSuffix(user, ")")), isAssigned || e.Name == "humanPerformer"
 			} else {
 				a.Roles = append(a.Roles, strings.TrimSuffix(strings.TrimPrefix(name, "group("), ")"))
 			}
 		}
+	}
+	if !isAssigned && len(a.Assignees) > 0 && len(a.Roles) > 0 {
+		a.Assignees = []string{system.Anybody} // one of the users, or any member of the groups
 	}
 }
 
