@@ -13,7 +13,7 @@ var stepPhrases = map[Kind]string{
 	Invoke: "the call of %s", Response: "the success of %s", Call: "the call of %s",
 	Activity: "the activity %s", Started: "the start of %s", Done: "the completion of %s", Failed: "the failure of %s",
 	Fault: "the fault %s", Alarm: "the alarm of %s", Link: "the link %s", When: "the branch for %s", End: "the end as %s",
-	Catch: "the catching of %s", OfKind: "an activity of the kind %s", Lane: "an activity of %s",
+	Catch: "the catching of %s", Recovery: "the recovery of %s", OfKind: "an activity of the kind %s", Lane: "an activity of %s",
 }
 
 // English returns the selector as a noun phrase.
@@ -27,6 +27,8 @@ func (s Selector) English() string {
 	text := fmt.Sprintf(stepPhrases[s.Kind], quoteName(s.Name, s.Kind == When))
 	if s.Kind == End && s.Name == "*" {
 		text = "the end of the run"
+	} else if s.Name == "*" && (s.Kind == Failed || s.Kind == Recovery) {
+		text = map[Kind]string{Failed: "a failure", Recovery: "a recovery"}[s.Kind]
 	}
 	if s.Process != "" {
 		text += " in " + quoteName(s.Process, false)

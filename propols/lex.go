@@ -18,7 +18,7 @@ var (
 	kinds      = []string{
 		string(Receive), string(Reply), string(ReplyOK), string(ReplyFault), string(Invoke), string(Response), string(Call),
 		string(Activity), string(Started), string(Done), string(Failed), string(Fault),
-		string(Alarm), string(Link), string(When), string(End), string(Catch), string(OfKind), string(Lane),
+		string(Alarm), string(Link), string(When), string(End), string(Catch), string(Recovery), string(OfKind), string(Lane),
 	}
 	// infixes are keywords only after an event, so they need no quotes as names.
 	infixes = []string{string(AllOf), string(Except), "Within", "SeparateFrom"}

@@ -33,6 +33,7 @@ const (
 	When       Kind = "when"
 	End        Kind = "end"
 	Catch      Kind = "catch"
+	Recovery   Kind = "recovery"
 	OfKind     Kind = "kind"
 	Lane       Kind = "lane"
 

@@ -26,11 +26,16 @@ type Explanation struct {
 func (r *Rule) Explain() Explanation {
 	e := Explanation{Name: r.Name, Description: r.Description, Severity: r.Severity, Sentence: r.Sentence(), English: r.English()}
 	if len(r.settings.AppliesTo) > 0 {
-		var globs []string
+		globs := map[bool][]string{}
 		for _, entry := range r.settings.AppliesTo {
-			globs = append(globs, entry.Value)
+			globs[takesIn(entry)] = append(globs[takesIn(entry)], strings.TrimPrefix(entry.Value, "!"))
 		}
-		e.Notes = append(e.Notes, "It applies to "+strings.Join(globs, ", ")+".")
+		if globs[true] != nil {
+			e.Notes = append(e.Notes, "It applies to "+strings.Join(globs[true], ", ")+".")
+		}
+		if globs[false] != nil {
+			e.Notes = append(e.Notes, "It does not apply to "+strings.Join(globs[false], ", ")+".")
+		}
 	}
 	if r.settings.AppliesIf != nil {
 		e.Notes = append(e.Notes, "It applies only to processes that contain "+r.settings.AppliesIf.String()+".")

@@ -85,7 +85,7 @@ func (b *Binding) restrict(n *scope) propols.Event {
 	for _, s := range b.Rule.settings.NeverFails {
 		if steps := assume.Failures(b.info, n.resolve(propols.Event{s}).Steps); len(steps) > 0 {
 			ruledOut = append(ruledOut, steps...)
-			b.assumes = append(b.assumes, fmt.Sprintf("%v never fails.", n.substitute(propols.Event{s})))
+			b.assumes = append(b.assumes, neverFails(n.substitute(propols.Event{s})[0]))
 		}
 	}
 	for _, condition := range b.Rule.settings.Assume {
@@ -101,6 +101,17 @@ func (b *Binding) restrict(n *scope) propols.Event {
 	ruledOut = slices.Compact(ruledOut)
 	b.Model = assume.Without(b.Model, ruledOut)
 	return n.make("contradicts", "never-fails or assume", ruledOut)
+}
+
+// neverFails says what an entry of never-fails takes for granted.
+func neverFails(s propols.Selector) string {
+	switch s.Kind {
+	case propols.Catch:
+		return fmt.Sprintf("Nothing fails within a handler that matches %v.", s)
+	case propols.OfKind:
+		return fmt.Sprintf("No activity of the kind %s fails.", s.Name)
+	}
+	return fmt.Sprintf("%v never fails.", s)
 }
 
 // IsRestricted reports whether never-fails or assume takes runs from the model.

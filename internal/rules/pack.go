@@ -18,6 +18,15 @@ const recommended = "recommended"
 //go:embed recommended.yaml
 var recommendedRules []byte
 
+// Recommended returns a rule of that pack, as it is written.
+func Recommended(name string) *propols.Rule {
+	pack, err := propols.ParsePack(recommended, recommendedRules)
+	if err != nil {
+		panic(err)
+	}
+	return pack.Rules[slices.IndexFunc(pack.Rules, func(r *propols.Rule) bool { return r.Name == name })]
+}
+
 // maxPacks is how many packs one rules file may take in, however indirectly.
 const maxPacks = 100
 

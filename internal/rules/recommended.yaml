@@ -10,9 +10,9 @@ rules:
     for-each: {r: kind:async-request}
     rule: ${r} LeadsTo invoke:${r.link}.*
   - name: faults-are-reported
-    description: Every failure of a call is reported.
-    never-fails: [Report]
-    rule: failed:* & kind:service LeadsTo Report
+    description: Every failure of a call is reported, unless a retry or an operator takes it over.
+    never-fails: [Report, kind:assign]
+    rule: failed:* & kind:service LeadsTo Report | recovery:*
   - name: a-person-approves-payments
     description: Money moves only after a person has acted.
     rule: kind:user Precedes Payment

@@ -94,7 +94,7 @@ func (f *File) mentions(event propols.Event, n need, r *Rule) []*mention {
 		_, members := f.alias(s)
 		switch {
 		case s.Compound != nil:
-		case f.mayBeAbsent(s), s.Kind == propols.OfKind, r != nil && r.hasVariable(s):
+		case f.mayBeAbsent(s), s.Kind == propols.OfKind, s.Kind == propols.Recovery && s.Name == "*", r != nil && r.hasVariable(s):
 			for _, member := range f.simple(propols.Event{s}) {
 				add(member, optional)
 			}
@@ -126,15 +126,22 @@ type usage struct {
 // applies reports whether the entries of an applies-to cover one of the members.
 func (u *usage) applies(f *File, entries []propols.Text, members []Member) bool {
 	members = slices.DeleteFunc(slices.Clone(members), func(m Member) bool { return !f.Governs(m.File) })
-	covered := len(entries) == 0 && len(members) > 0
-	for i := range entries {
-		if slices.ContainsFunc(members, func(m Member) bool { return f.Covers(entries[i].Value, m) }) {
-			u.entries.Store(&entries[i], true)
-			covered = true
+	covered := false
+	for _, m := range members {
+		taken, leftOut := !slices.ContainsFunc(entries, takesIn), false
+		for i, entry := range entries {
+			if f.Covers(strings.TrimPrefix(entry.Value, "!"), m) {
+				u.entries.Store(&entries[i], true)
+				taken, leftOut = taken || takesIn(entry), leftOut || !takesIn(entry)
+			}
 		}
+		covered = covered || taken && !leftOut
 	}
 	return covered
 }
+
+// takesIn is false for an entry of applies-to that leaves processes out.
+func takesIn(entry propols.Text) bool { return !strings.HasPrefix(entry.Value, "!") }
 
 // Covers reports whether a glob matches the member's name, or its path from the rules file.
 func (f *File) Covers(glob string, m Member) bool {
@@ -184,7 +191,7 @@ func (u *usage) missing(r *Rule, least need) []*mention {
 
 // reaches reports whether an applies-to has covered any process.
 func (u *usage) reaches(entries []propols.Text) bool {
-	return len(entries) == 0 || len(u.unmatched(entries)) < len(entries)
+	return !slices.ContainsFunc(entries, takesIn) || len(u.unmatched(entries)) < len(entries)
 }
 
 func (u *usage) unmatched(entries []propols.Text) []*propols.Text {

@@ -252,6 +252,9 @@ func (r recoverer) offer(key tree.FaultID, o Option) {
 		return
 	}
 	s := system.Step{Kind: system.Recovery}
+	if o.Kind == tree.Abort && !o.Manual { // the call has failed for good, and nobody has seen it
+		s.Failed = r.Info.Activities[r.n.ID]
+	}
 	if o.Kind == tree.Raise {
 		s = system.Step{Kind: system.Fault, Fault: r.Faults[o.Raises].Name.Local, Failed: r.reach(r.n)}
 		if r.escapes(r.n, o.Raises) {

@@ -99,7 +99,8 @@ func (x *Index) listStep(t *table, kind string, id system.StepID) {
 		x.addPort(t, s.At.Port, isWide, here)
 	}
 	switch {
-	case kind == "activity" && s.Effect, kind == "done" && s.Done, kind == string(Transition) && (s.Effect || s.Kind == system.Silent):
+	case kind == "activity" && s.Effect, kind == "done" && s.Done, kind == "recovery" && s.Kind == system.Recovery,
+		kind == string(Transition) && (s.Effect || s.Kind == system.Silent):
 		x.addActivity(t, s.At, id)
 	case kind == "started" && (s.Started || s.Effect && !x.hasStart[s.At.ID]):
 		x.addActivity(t, s.At, id)
@@ -166,6 +167,8 @@ func atPort(kind string, s *system.Step) bool {
 		return s.Kind == system.Reply && s.Fault == ""
 	case "reply-fault":
 		return s.Kind == system.Reply && s.Fault != ""
+	case "recovery":
+		return s.Kind == system.Recovery
 	case "failed":
 		return s.Failed != nil && s.At.Tag == "invoke"
 	}

@@ -57,6 +57,8 @@ func selectors(s *system.Step) []propols.Selector {
 		for _, name := range s.At.Calls {
 			add(propols.Call, name)
 		}
+	case system.Recovery:
+		add(propols.Recovery, ownName(s.At))
 	case system.Alarm:
 		add(propols.Alarm, ownName(s.At.Parent))
 	}
