@@ -30,53 +30,77 @@ const heading = `# A starting point: orders that the processes keep today, the m
 # what each rule means, and "bpelcheck check" checks them.
 `
 
+// An entry is a rule of the file, under its comment.
+type entry struct {
+	*propols.Rule
+	comment []string
+}
+
 // Write returns a rules file, and how many rules it has. Unless it is empty,
 // faults is the fault mode under which they hold. With several processes, each
 // rule applies to its own.
 func Write(processes []Process, faults string) (text []byte, count int) {
-	type entry struct {
+	entries := orders(processes)
+	return render(heading, propols.File{Settings: propols.Settings{Faults: faults}}, entries), len(entries)
+}
+
+// orders lists the proposals, the most telling first.
+func orders(processes []Process) []entry {
+	type placed struct {
 		Proposal
 		path string
 	}
-	var entries []entry
+	var all []placed
 	for _, p := range processes {
 		for _, proposal := range p.Proposals {
-			entries = append(entries, entry{proposal, p.Path})
+			all = append(all, placed{proposal, p.Path})
 		}
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return b.Score - a.Score })
-	out := bytes.NewBufferString(heading)
-	if faults != "" {
-		fmt.Fprintln(out, "faults:", faults)
+	slices.SortStableFunc(all, func(a, b placed) int { return b.Score - a.Score })
+	var entries []entry
+	for _, p := range all {
+		rule := &propols.Rule{Name: word(p.First) + "-then-" + word(p.Second), Severity: propols.Error, Expr: p.Expr}
+		if len(processes) > 1 {
+			rule.AppliesTo = []propols.Text{{Value: escapeGlob(p.path)}}
+		}
+		entries = append(entries, entry{rule, []string{fmt.Sprintf("Lines %d and %d: %s.", p.First.Line, p.Second.Line, p.Expr.English())}})
 	}
+	return entries
+}
+
+// render writes the settings and then the rules, whose names it makes distinct.
+func render(heading string, settings propols.File, entries []entry) []byte {
+	out := bytes.NewBufferString(heading)
+	_, keys, _ := bytes.Cut(settings.YAML(), []byte("\n")) // after the version
+	out.Write(keys)
 	out.WriteString("rules:")
 	taken := map[string]int{}
 	for _, e := range entries {
-		rule := &propols.Rule{Name: nameOf(e.Proposal), Severity: propols.Error, Expr: e.Expr}
-		taken[rule.Name]++
-		if taken[rule.Name] > 1 {
-			rule.Name += fmt.Sprint(".", taken[rule.Name])
+		taken[e.Name]++
+		if taken[e.Name] > 1 {
+			e.Name += fmt.Sprint(".", taken[e.Name])
 		}
-		if len(processes) > 1 {
-			rule.AppliesTo = []propols.Text{{Value: escapeGlob(e.path)}}
+		for _, line := range e.comment {
+			fmt.Fprintf(out, "\n  # %s", printable.Short(line, 400))
 		}
-		_, item, _ := bytes.Cut((&propols.File{Rules: []*propols.Rule{rule}}).YAML(), []byte("rules:\n"))
-		fmt.Fprintf(out, "\n  # Lines %d and %d: %s.\n%s", e.First.Line, e.Second.Line, printable.Short(e.Expr.English(), 400), item)
+		_, item, _ := bytes.Cut((&propols.File{Rules: []*propols.Rule{e.Rule}}).YAML(), []byte("rules:\n"))
+		fmt.Fprintf(out, "\n%s", item)
 	}
-	return out.Bytes(), len(entries)
+	return out.Bytes()
 }
 
-func nameOf(p Proposal) string {
-	word := func(a *system.Activity) string {
-		title := a.Title()
-		if title == a.Tag && a.Port != nil {
-			title = a.Port.Operation
-		}
-		return strings.Trim(regexp.MustCompile(`[^\pL\pN]+`).ReplaceAllString(title, "-"), "-")
+// word names an activity within the name of a rule.
+func word(a *system.Activity) string {
+	if a.Title() == a.Tag && a.Port != nil {
+		return slug(a.Port.Operation)
 	}
-	return word(p.First) + "-then-" + word(p.Second)
+	return slug(a.Title())
+}
+
+func slug(text string) string {
+	return strings.Trim(regexp.MustCompile(`[^\pL\pN]+`).ReplaceAllString(text, "-"), "-")
 }
 
 func escapeGlob(path string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(path)
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "!", `\!`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(path)
 }

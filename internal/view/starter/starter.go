@@ -1,4 +1,5 @@
-// Package starter finds ordering rules that a process keeps today.
+// Package starter finds rules that hold today: the orders that one process keeps,
+// and the conventions that most processes of a repository share.
 package starter
 
 import (
@@ -34,28 +35,31 @@ const (
 type event struct {
 	name string
 	at   *system.Activity
+	// selector is the name that does not depend on what else the process has.
+	selector string
+}
+
+// A vocabulary has the events of a process.
+type vocabulary struct {
+	index  *names.Index
+	events []*event
+	byStep map[system.StepID]*event
 }
 
 type finder struct {
 	ctx    context.Context
 	model  system.Model
 	config engine.Config
-	index  *names.Index
-	events []*event
-	byStep map[system.StepID]*event
-	found  map[[2]*event]bool
-	list   []Proposal
+	vocabulary
+	found map[[2]*event]bool
+	list  []Proposal
 }
 
 // Propose returns the most telling rules first. For each event it takes one run
 // with it: whatever always comes before it, or after it, is in that run too.
 func Propose(ctx context.Context, model system.Model, config engine.Config) []Proposal {
 	config.Limits.MaxStates = cmp.Or(config.Limits.MaxStates, maxStates)
-	f := &finder{
-		ctx: ctx, model: model, config: config, index: names.New(model.Info(), nil),
-		byStep: map[system.StepID]*event{}, found: map[[2]*event]bool{},
-	}
-	f.listEvents()
+	f := &finder{ctx: ctx, model: model, config: config, vocabulary: listEvents(model.Info()), found: map[[2]*event]bool{}}
 	for _, e := range f.events[:min(len(f.events), maxEvents)] {
 		before, after := f.neighbours(e)
 		for _, p := range before {
@@ -73,28 +77,29 @@ func Propose(ctx context.Context, model system.Model, config engine.Config) []Pr
 	return f.list[:min(len(f.list), MaxProposals)]
 }
 
-func (f *finder) listEvents() {
-	steps := f.model.Info().Steps
-	for _, entry := range f.index.List() {
+func listEvents(info *system.Info) vocabulary {
+	v, steps := vocabulary{index: names.New(info, nil), byStep: map[system.StepID]*event{}}, info.Steps
+	for _, entry := range v.index.List() {
 		parsed, err := propols.ParseEvent(entry.Selector)
 		if err != nil {
 			continue
 		}
-		matched := f.index.Resolve(parsed).Steps
-		if len(matched) == 0 || slices.ContainsFunc(matched, func(s system.StepID) bool { return !steps[s].IsListed() || f.byStep[s] != nil }) {
+		matched := v.index.Resolve(parsed).Steps
+		if len(matched) == 0 || slices.ContainsFunc(matched, func(s system.StepID) bool { return !steps[s].IsListed() || v.byStep[s] != nil }) {
 			continue
 		}
-		e := &event{entry.Selector, entry.At}
+		e := &event{entry.Selector, entry.At, entry.Selector}
 		if len(entry.Also) > 0 {
-			if bare, err := propols.ParseEvent(entry.Also[0]); err == nil && slices.Equal(f.index.Resolve(bare).Steps, matched) {
+			if bare, err := propols.ParseEvent(entry.Also[0]); err == nil && slices.Equal(v.index.Resolve(bare).Steps, matched) {
 				e.name = entry.Also[0]
 			}
 		}
-		f.events = append(f.events, e)
+		v.events = append(v.events, e)
 		for _, s := range matched {
-			f.byStep[s] = e
+			v.byStep[s] = e
 		}
 	}
+	return v
 }
 
 // check returns nil for the result if the rule cannot be decided.
