@@ -53,6 +53,11 @@ func (d *diagram) adoptCallees() {
 		d.adopt(p.Activity, d.info.Activities[0], func(a *system.Activity) { owners[a] = p })
 	}
 	for _, file := range files {
+		for _, e := range file.info.Edges {
+			if from, to := d.adopted[e.From], d.adopted[e.To]; from != nil && to != nil && !e.Message {
+				d.info.Edges = append(d.info.Edges, system.Edge{From: from, To: to, Name: e.Name, Label: e.Label})
+			}
+		}
 		if _, err := file.asCallee(); err != nil {
 			d.info.Gaps = append(d.info.Gaps, system.Gap{
 				File: file.info.File, Line: 1, Key: "callee", Missing: file.info.File, Message: "This called diagram is too large to be followed.",
@@ -74,7 +79,7 @@ func (d *diagram) adoptCallees() {
 	}
 }
 
-// adopt copies an activity and all in it. A process is no child of the root, and so is not drawn.
+// adopt copies an activity and all in it. A process is no child of the root, and has no place in its layout.
 func (d *diagram) adopt(a, parent *system.Activity, note func(*system.Activity)) *system.Activity {
 	own := *a
 	own.ID, own.Parent, own.Children, own.Work = len(d.info.Activities), parent, nil, false

@@ -1,6 +1,8 @@
 package dot
 
 import (
+	"slices"
+
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/scene"
@@ -29,6 +31,15 @@ func (d *drawing) members(graph *system.Activity) {
 	}
 	if hidden > 0 {
 		d.node(foldShape, scene.Idle, printable.Count(hidden, "more element"), "not shown")
+	}
+}
+
+// callees draws the processes in other files that the run enters. They lie below the root, but are not among its children.
+func (d *drawing) callees(root *system.Activity) {
+	for _, a := range d.Info.Activities {
+		if a.Parent == root && d.At(a).Reached && !slices.Contains(root.Children, a) {
+			d.cluster(heading(a), d.At(a).Tone, func() { d.members(a) })
+		}
 	}
 }
 

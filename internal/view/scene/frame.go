@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
@@ -47,8 +46,6 @@ type Frame struct {
 
 	Actor string `json:"actor,omitempty"`
 	Text  string `json:"text"`
-	// Cause is where the cause of the step is written if that is not at its activity, as with a fault policy.
-	Cause string `json:"cause,omitempty"`
 	// Kind is "branch", "fault" or empty.
 	Kind    string   `json:"kind,omitempty"`
 	Matches []string `json:"matches,omitempty"`
@@ -70,9 +67,6 @@ func Preview(step *result.Step) Frame {
 	}
 	a := step.Activity
 	f.At, f.Focus = a.ID, a.ID
-	if step.Step.File != "" {
-		f.Cause = fmt.Sprintf("%s, line %d", step.Step.File, step.Step.Line)
-	}
 	switch step.Step.Kind {
 	case system.Fault:
 		f.Kind = "fault"

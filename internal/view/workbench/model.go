@@ -88,6 +88,9 @@ func newDetail(p *result.Process, amount report.Source, root string) *detail {
 		}
 		view := newActivity(a)
 		view.Source, view.Folded = sources[a.File], a.Parent != nil && !folding.Whole(a)
+		if p.Info.Language == system.BPMN && view.Parent == 0 && view.Source > 0 { // a callee, until a run enters it
+			view.Folded = true
+		}
 		d.Activities = append(d.Activities, view)
 	}
 	for i, flow := range scene.Flows(p.Info) {

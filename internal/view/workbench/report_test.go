@@ -71,6 +71,15 @@ func TestTokensFollowTheSteps(t *testing.T) {
 	assert.Equal(t, "0", b.eval("document.querySelectorAll('.waits').length"))
 }
 
+func TestARunIntoAnotherFile(t *testing.T) {
+	const dir = "../../../testdata/cases/bpmn/call-error-across-files"
+	b := openReport(t, []string{dir}, withRules(t, t.TempDir(), "rules: [Check IsAbsent]"))
+	b.visit("file=" + dir + "/main.bpmn")
+	b.sees(`.current[data-tone="decisive"]`, "Check")
+	b.sees(".source .bar", "kid.bpmn")
+	b.sees("#tokens", "1 on the flow to Fine")
+}
+
 // calls writes a process, on one line, that makes calls with these names.
 func calls(t *testing.T, file string, names ...string) {
 	text := `<process name="P" targetNamespace="urn:t" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable"><sequence>` +

@@ -10,11 +10,12 @@ const blocksDeep = 80;
  * The children of a block with links stand in rows, and arrows are laid over them.
  * @param {Detail} detail
  * @param {() => void} changed is called when a block has been folded or unfolded
+ * @param {(id: number) => boolean} wanted says which activities to draw
  * @returns {Drawing}
  */
-export function blockDrawing(detail, changed) {
+export function blockDrawing(detail, changed, wanted = () => true) {
   const { activities } = detail;
-  const drawn = activities.map((_, id) => id).filter((id) => activities[id].shape !== "place" || detail.language !== "bpmn");
+  const drawn = activities.map((_, id) => id).filter(wanted).filter((id) => activities[id].shape !== "place" || detail.language !== "bpmn");
   const children = groupBy(drawn, (id) => activities[id].parent);
   const links = linksByBlock(detail);
   const folded = new Set(drawn.filter((id) => activities[id].folded));
@@ -134,9 +135,10 @@ export function blockDrawing(detail, changed) {
  */
 function caption(a, fold) {
   const kind = a.implied ? "nothing" : a.tag.replace(/^bw\./, "");
+  const name = a.name ?? (a.parent === 0 && a.shape === "graph" ? a.process : undefined);
   const notes = [a.target, a.label].filter((text) => typeof text === "string");
   return h("div", { class: "caption", title: [a.tag, a.name, ...notes].filter(Boolean).join("\n") }, [
-    h("div", {}, [fold, h("span", { class: "kind" }, [kind]), a.name && h("strong", {}, [` ${a.name}`])]),
+    h("div", {}, [fold, h("span", { class: "kind" }, [kind]), name && h("strong", {}, [` ${name}`])]),
     ...notes.map((text) => h("div", { class: "note" }, [text])),
   ]);
 }

@@ -18,7 +18,7 @@ const canvasSigns = {
 export function savedDrawing(detail) {
   const { activities, edges = [], lanes = [], language } = detail;
   const placed = activities.flatMap((a, id) => (a.box ? [{ a, id, box: a.box }] : []));
-  const outer = activities.filter((a) => a.shape === "basic" && (language === "net" || activities[a.parent].parent <= 0));
+  const outer = activities.filter((a) => a.shape === "basic" && !a.source && (language === "net" || activities[a.parent].parent <= 0));
   const spots = new Set(placed.map(({ box }) => `${box[0]} ${box[1]}`));
   if (spots.size <= 0.8 * placed.length || outer.filter((a) => a.box).length < 0.8 * outer.length || activities[0].tag === "composition") return undefined;
 
@@ -41,7 +41,9 @@ export function savedDrawing(detail) {
     connect() {},
     reveal(id) {
       while (id > 0 && !nodes.has(id)) id = activities[id].parent;
-      return nodes.get(id);
+      const node = nodes.get(id);
+      if (node && language === "net") picture.append(node); // the transitions of one of WoPeD's operators share a spot
+      return node;
     },
   };
 }

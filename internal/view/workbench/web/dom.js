@@ -109,7 +109,7 @@ export function shortNames(names, width) {
   return new Map(sorted.map((name, i) => {
     const shared = (other = "") => name.split("").findIndex((letter, at) => letter !== other[at]);
     const common = name.slice(0, Math.max(0, shared(sorted[i - 1]), shared(sorted[i + 1]))).replace(/[\p{L}\d]{0,12}$/u, "");
-    const rest = name.length > width && common.length > 8 ? `…${name.slice(Math.min(common.length, name.length - width + 1))}` : name;
+    const rest = name.length > width && common.length > 8 ? `…${name.slice(Math.min(common.length, name.length - width / 2))}` : name;
     return [name, rest.length > width ? `${rest.slice(0, width / 2)}…${rest.slice(1 - width / 2)}` : rest];
   }));
 }

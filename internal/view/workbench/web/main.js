@@ -91,5 +91,5 @@ function listProblems(box, { problems = [], errors }) {
   if (errors > 0 && !box.classList.contains("errors")) box.open = true;
   box.classList.toggle("errors", errors > 0);
   box.hidden = problems.length === 0;
-  put(box, [h("summary", {}, [`${counts.filter(Boolean).join(" and ")} about the input`]), h("div", { tabindex: 0 }, problems.map((text) => h("pre", {}, [text])))]);
+  put(box, [h("summary", {}, [`${counts.filter(Boolean).join(" and ")} in the input`]), h("div", { tabindex: 0 }, problems.map((text) => h("pre", {}, [text])))]);
 }

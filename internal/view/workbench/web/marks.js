@@ -40,11 +40,12 @@ export function markings(sheet, { tokens, waits }, activities) {
     const node = nodes.get(id);
     const r = node?.getBoundingClientRect();
     if (!node || !r || r.width + r.height === 0) return undefined;
-    const box = (kind === "waits" ? node.querySelector(":scope > .caption") : null) ?? node.querySelector(":scope > .outline") ?? node;
+    const box = node.querySelector(":scope > .outline") ?? node;
     const { left, top, width, height } = box.getBoundingClientRect();
+    const above = kind === "waits" && node instanceof SVGElement; // a name stands below
     const corner = activities[id].shape === "place" && node instanceof SVGElement ? [0.5, 0.5] : [1, 0];
-    const [x, y] = node instanceof SVGPathElement ? along(node) : kind === "waits" ? [0.5, 1] : corner;
-    const element = h("div", { class: kind, "data-on": id }, [text]);
+    const [x, y] = node instanceof SVGPathElement ? along(node) : kind === "waits" ? [0.5, above ? 0 : 1] : corner;
+    const element = h("div", { class: above ? "waits above" : kind, "data-on": id }, [text]);
     element.style.left = `${(left + x * width - frame.left) / unit}px`;
     element.style.top = `${(top + y * height - frame.top) / unit}px`;
     return element;

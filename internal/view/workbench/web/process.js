@@ -54,7 +54,7 @@ function resultsPanel(stage) {
   }
 
   show(rule);
-  const short = shortNames(results.map((r) => r.rule), 44);
+  const short = shortNames(results.map((r) => r.rule), 32);
   /** @type {[string, string][]} */
   const options = results.map((r) => [r.rule, `${verdictOf(r).sign} ${short.get(r.rule)}`]);
   if (!short.has(rule)) options.unshift([rule, "Choose a rule"]);

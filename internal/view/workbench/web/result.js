@@ -49,7 +49,7 @@ export function resultView(result, stage, addressed = false) {
   show(addressed ? currentPlace() : {});
   if (log && result.cases) put(stage.cases, casesView(log, result.cases, ({ example }) => visit({ case: example })));
   return h("div", { class: "grow" }, [
-    h("p", {}, [badge(result), " ", result.description]),
+    h("p", {}, [badge(result), " ", result.rule.length > 30 && result.sentence && h("strong", {}, [`${result.rule} `]), result.description]),
     result.sentence && h("p", { id: "sentence-of-rule" }, [h("code", {}, [result.sentence])]),
     h("p", { class: "english" }, [result.english]),
     result.limit && h("p", { class: "quiet" }, [`There may be more findings: ${result.limit}.`]),

@@ -1,6 +1,5 @@
-import { blockDrawing } from "./blocks.js";
-import { savedDrawing } from "./canvas.js";
 import { bringIntoView, button, h, put } from "./dom.js";
+import { drawingOf } from "./drawing.js";
 import { markings, marksAt } from "./marks.js";
 import { sourceView } from "./source.js";
 
@@ -18,7 +17,7 @@ const printWidth = 680;
 export function stageOf(detail) {
   const cases = h("section", { class: "cases" });
   if (detail.log && !detail.log.model) return { detail, cases, element: cases, play() {}, mounted() {} };
-  const drawing = savedDrawing(detail) ?? blockDrawing(detail, () => paint());
+  const drawing = drawingOf(detail, () => paint());
   const source = sourceView(detail);
   const marks = h("div", { class: "marks" });
   const sheet = h("div", { class: "sheet" }, [drawing.element, marks]);

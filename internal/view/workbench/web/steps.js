@@ -30,10 +30,7 @@ export function stepList(run, index, detail, go) {
     const tones = [step.kind, i === index && "now", i > index && "later", i === run.decisive && "decisive", step.matches && "named"];
     const marks = lanes.length < 2 ? [] : lanes.map((lane) => h("td", { class: "lane", title: lane }, [lane === owners[offset] && "●"]));
     const remark = step.remark ?? (step.matches && `this is ${step.matches.join(", ")}`);
-    const what = h("td", {}, [
-      step.actor && h("strong", {}, [`${step.actor} `]), step.text, remark && h("div", { class: "remark" }, [remark]),
-      step.cause && h("div", { class: "cause quiet" }, [step.cause]),
-    ]);
+    const what = h("td", {}, [step.actor && h("strong", {}, [`${step.actor} `]), step.text, remark && h("div", { class: "remark" }, [remark])]);
     const row = h("tr", { class: tones.filter(Boolean).join(" "), onclick: () => go(i) }, [h("td", { class: "number" }, [String(i + 1)]), ...marks, what]);
     return i === run.loop ? [h("tr", {}, [h("td", { colspan: marks.length + 2, class: "loop" }, ["From here the steps repeat for ever."])]), row] : [row];
   });

@@ -90,7 +90,6 @@ interface Frame {
   tokens?: Record<string, number>;
   waits?: Record<string, string>;
   actor?: string;
-  cause?: string;
   text: string;
   kind?: "branch" | "fault";
   matches?: string[];
