@@ -206,7 +206,7 @@ func (b *Binding) witness(t *engine.Trace) *result.Run {
 	return run
 }
 
-var openers = strings.Fields("a after an before both each either every in it no none the this what whenever")
+var openers = strings.Fields("a after an before both each either every in it no nobody none the this what whenever")
 
 // AsSentence ends a text with a full stop, and gives it a capital if it starts
 // with a word that is no name.
