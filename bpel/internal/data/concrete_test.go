@@ -217,6 +217,9 @@ func (a *author) condition(depth int) expression {
 		return a.operand().apply("starts-with(%s, 'A')", func(v value) value { return strings.HasPrefix(asText(v), "A") })
 	case n == 6:
 		return expression{"boolean(t:toss())", func(memory) value { return a.dice.IntN(2) == 0 }}
+	case n == 8:
+		sum := a.operand().apply("%s + 1", func(v value) value { return asNumber(v) + 1 })
+		return join(a.operand(), op, sum, func(m memory, x, y value) bool { return m.compare(x, op, y) })
 	case n == 7:
 		return join(a.operand(), op, a.operand(), func(m memory, x, y value) bool { return m.compare(x, op, y) })
 	default:

@@ -52,6 +52,7 @@ func (t *term) isErrorOf(n *tree.Node) bool {
 // addError follows a term of an error variable, which is empty until its step
 // fails. A step that is repeated may succeed and leave an earlier error there.
 func (t *Tracker) addError(x *term, v *tree.Variable) {
+	x.Unrelated = true
 	empty := values.Action{Target: x.Term}
 	if x.place != nil && len(t.writes[v]) == 0 && t.writes[nil] == nil {
 		empty.Takes = values.NoNodes

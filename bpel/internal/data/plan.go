@@ -131,9 +131,7 @@ func (p *plan) Write(env store.Env, n *tree.Node, way int) {
 
 func (p *plan) Spoil(env store.Env, n *tree.Node) {
 	for _, s := range p.writers[n] {
-		for _, a := range s.Havoc() {
-			p.store.Havoc(p.numbered(env), a.Target)
-		}
+		p.store.Spoil(p.numbered(env), s)
 	}
 }
 

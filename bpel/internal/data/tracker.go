@@ -67,6 +67,11 @@ func (t *Tracker) read() {
 	}
 	t.findEffects()
 	t.table.Finish()
+	for _, stages := range t.effects {
+		for i, s := range stages {
+			stages[i] = s.WithRelations()
+		}
+	}
 	for _, x := range t.tests {
 		switch {
 		case !x.CanBe(false):

@@ -26,6 +26,8 @@ type Action struct {
 	// set, and then makes Given true first.
 	Received *Term
 	Given    *Formula
+	// follows, unless nil, are the actions on the members of a family whose relations the target has.
+	follows Stage
 }
 
 // A Transfer says what an action takes from its source.
@@ -50,8 +52,8 @@ type Stage []Action
 // Havoc returns a stage that forgets the values of variables which s writes.
 func (s Stage) Havoc() (forgets Stage) {
 	for _, a := range s {
-		if !a.Target.Auxiliary {
-			forgets = append(forgets, Action{Target: a.Target})
+		if follows := a.follows.Havoc(); !a.Target.Auxiliary && (follows != nil || a.follows == nil) {
+			forgets = append(forgets, Action{Target: a.Target, follows: follows})
 		}
 	}
 	return forgets
@@ -76,6 +78,9 @@ func (s Stage) Writes() Set {
 
 // Reads lists the terms that the result depends on, some more than once.
 func (a *Action) Reads() (list []*Term) {
+	if a.follows != nil {
+		return a.relationReads()
+	}
 	for _, t := range []*Term{a.Source, a.Step, a.Counter} {
 		if t != nil {
 			list = append(list, t)
@@ -199,6 +204,8 @@ func (s Stage) ways(w world, most int, shared Set) []world {
 func (a *Action) ways(d draft, most int, shared Set) (drafts []draft) {
 	cases, domain := []world{d.world}, a.Target.domain
 	switch {
+	case a.follows != nil:
+		return []draft{d.write(change{term: a.Target, fact: a.relationsAfter(d.world)})}
 	case a.test != nil:
 		return a.testWays(d, most)
 	case a.Received != nil && d.get(a.Received) != a.Received.normal(fact{}):
@@ -216,6 +223,8 @@ func (a *Action) ways(d draft, most int, shared Set) (drafts []draft) {
 		c := change{term: a.Target, fact: a.value(w)}
 		if a.Takes < Sum {
 			c.from = a.Source
+		} else {
+			c.link = a.linkIn(w)
 		}
 		drafts = append(drafts, draft{w, d.writes}.write(c))
 	}

@@ -82,8 +82,10 @@ func (cp *Compiler) summand(e *expr.Expr, a *Action) (Operand, bool) {
 func (a *Action) Informs(live Set) Set {
 	reads := IDs(a.Reads())
 	switch {
-	case a.Received != nil:
+	case a.Received != nil, a.relates():
 		return reads
+	case a.follows != nil:
+		return ""
 	case a.Literals != nil || a.test != nil || a.Takes == NoNodes || a.Takes == NoValue:
 		return reads.And(live).Or(SetOf(a.Target.ID))
 	default:

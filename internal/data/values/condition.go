@@ -146,6 +146,9 @@ func (cp *Compiler) hasValue(o Operand, value bool) *Formula {
 }
 
 func (cp *Compiler) comparison(e, left *expr.Expr, relation string, right *expr.Expr) *Formula {
+	if f := cp.sums(e, left, relation, right); f != nil {
+		return f
+	}
 	a, okA := cp.side(left)
 	b, okB := cp.side(right)
 	if okA && a.literal != nil && (!okB || b.literal == nil) {
@@ -165,7 +168,7 @@ func (cp *Compiler) comparison(e, left *expr.Expr, relation string, right *expr.
 	case a.literal != nil:
 		return cp.compareLiterals(a, relation, b)
 	case b.literal == nil:
-		return cp.pair(e, a, relation, b)
+		return cp.pair(e, a, b, pairing{relation: relation})
 	case b.Kind == Boolean && isEquality(relation):
 		return cp.withBoolean(e, a, relation, *b.literal == "true")
 	case b.Kind == Boolean:
@@ -246,26 +249,39 @@ func (cp *Compiler) withText(e *expr.Expr, o Operand, relation, literal string) 
 	}
 }
 
-// pair compares two terms. That is decided where one of them is known.
-func (cp *Compiler) pair(e *expr.Expr, a Operand, relation string, b Operand) *Formula {
+// sums is comparison for two terms of which one has a constant added, and otherwise nil.
+func (cp *Compiler) sums(e, left *expr.Expr, relation string, right *expr.Expr) *Formula {
+	x, xPlus := splitSum(left)
+	y, yPlus := splitSum(right)
+	if x == left && y == right {
+		return nil
+	}
+	a, okA := cp.side(x)
+	b, okB := cp.side(y)
+	if !okA || !okB || a.Term == nil || b.Term == nil {
+		return nil
+	}
+	a.cast, b.cast = a.cast || x != left, b.cast || y != right
+	return cp.pair(e, a, b, pairing{relation: relation, plus: yPlus - xPlus, adds: true})
+}
+
+// pair compares two terms.
+func (cp *Compiler) pair(e *expr.Expr, a, b Operand, p pairing) *Formula {
 	anySide := func(has func(Operand) bool) bool { return has(a) || has(b) }
-	orders := !isEquality(relation)
-	numeric := anySide(func(o Operand) bool { return o.Kind == Number || orders && o.Kind == Numeral && !o.cast })
-	if anySide(func(o Operand) bool { return o.Kind == Boolean || o.spelled || o.TextNodes }) || orders && !numeric && cp.OrdersText {
+	orders := !isEquality(p.relation)
+	p.other, p.casts = b.Term, [2]bool{a.cast, b.cast}
+	p.numeric = p.adds || anySide(func(o Operand) bool { return o.Kind == Number || orders && o.Kind == Numeral && !o.cast })
+	if anySide(func(o Operand) bool { return o.Kind == Boolean || o.spelled || o.TextNodes }) || orders && !p.numeric && cp.OrdersText {
 		return nil
 	}
 	open := cp.opaque(e)
 	if t := open.term; t != nil && orders {
-		t.Smaller, t.Larger, t.OrdersText = a.Term, b.Term, !numeric
-		if relation[0] == '>' {
+		t.Smaller, t.Larger, t.OrdersText = a.Term, b.Term, !p.numeric
+		if p.relation[0] == '>' {
 			t.Smaller, t.Larger = b.Term, a.Term
 		}
 	}
-	if anySide(func(o Operand) bool { return o.cast && !o.Term.Single }) {
-		return open
-	}
-	a.Term.join(b.Term)
-	return &Formula{op: pair, term: a.Term, other: b.Term, relation: relation, numeric: numeric, args: []*Formula{open}}
+	return cp.Table.pair(a.Term, p, open)
 }
 
 // side is operand, but leaves tests alone.

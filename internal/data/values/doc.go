@@ -3,6 +3,7 @@
 // A condition becomes a [Formula] over terms, and a write a [Stage] of actions. The
 // values of a [Term] are divided into finitely many classes at the literals that it
 // meets, and a run knows a fact of each term, which tests narrow and writes replace.
+// Terms that are compared with each other also share a fact about their relations.
 // Every concrete run is a run of this abstraction: whatever is not understood makes
 // a value unknown, and where engines read an expression differently, all readings
 // are kept.

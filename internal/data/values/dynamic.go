@@ -179,8 +179,8 @@ func (c dynamic) comparison(left *expr.Expr, relation string, right *expr.Expr, 
 	return c.test(left, value, func(x class) answers { return c.compare(x, relation, literal) }, c.beside(text)...)
 }
 
-// pair compares two terms. That is decided where both are numbers, or both strings,
-// and one is known. Otherwise a test and its opposite are at least not both true.
+// pair compares two terms, each plus a constant. Where their relations leave that open,
+// a test and its opposite are at least not both true.
 func (c dynamic) pair(left *expr.Expr, relation string, right *expr.Expr, value bool) *Formula {
 	if relation == ">" || relation == "<=" {
 		left, relation, right = right, mirrored[relation], left
@@ -194,11 +194,12 @@ func (c dynamic) pair(left *expr.Expr, relation string, right *expr.Expr, value 
 			open = and(open, or(ordered, anything))
 		}
 	}
-	a, b := c.term(left), c.term(right)
+	x, xPlus := splitSum(left)
+	y, yPlus := splitSum(right)
+	a, b, adds := c.term(x), c.term(y), x != left || y != right
 	if a == nil || b == nil {
 		return open
 	}
-	a.join(b)
 	gives := func(x class, relation string, known class, wanted bool) bool {
 		result := yes | no | neither
 		if x.isNumber() && known.isNumber() || known.isString() && (x.isString() || x.isUnnamed() && math.IsNaN(known.asNumber())) {
@@ -209,7 +210,7 @@ func (c dynamic) pair(left *expr.Expr, relation string, right *expr.Expr, value 
 		}
 		return result&^answer(value) != 0
 	}
-	return &Formula{op: pair, term: a, other: b, relation: relation, gives: gives, args: []*Formula{open}}
+	return c.Table.pair(a, pairing{other: b, relation: relation, plus: yPlus - xPlus, numeric: adds, adds: adds, gives: gives, negated: !value}, open)
 }
 
 // assign returns the action that gives target the value of e, which is written as text.

@@ -39,6 +39,7 @@ type explainer struct {
 	events  []Event
 	symbols map[*Term]*symbol
 	inputs  []*symbol
+	ties    []tie
 	values  []system.Value
 	assumed []string
 	// undo takes changes back. budget is how many cases may still be given up;
@@ -57,8 +58,11 @@ func (ts *Table) Explain(events []Event) (values []system.Value, assumed []strin
 		x.budget = -1
 		x.solve(0)
 	}
+	related := relatedExamples(x.ties)
 	for _, s := range x.inputs {
-		if s.fact != (fact{}) && s.fact != s.input.normal(fact{}) {
+		if related[s] != "" {
+			values = append(values, system.Value{Step: s.step, Name: s.input.Name, Value: related[s], Input: true})
+		} else if s.fact != (fact{}) && s.fact != s.input.normal(fact{}) {
 			values = append(values, system.Value{Step: s.step, Name: s.input.Name, Value: s.input.example(s.fact), Input: true})
 		}
 	}
@@ -136,8 +140,12 @@ func (x *explainer) cases(m Event) (cases []world) {
 
 // guesses is 1 if a case narrows a value that no input explains, and otherwise 0.
 func (x *explainer) guesses(w world) int {
+	isUnexplained := func(t *Term) bool { return x.symbols[t] == nil || x.symbols[t].input == nil }
 	if w.guessed || slices.ContainsFunc(w.changes, func(c change) bool {
-		return !c.written && (x.symbols[c.term] == nil || x.symbols[c.term].input == nil)
+		if c.link != nil && !c.written {
+			return isUnexplained(c.link.left) || isUnexplained(c.link.right)
+		}
+		return !c.written && !c.implied && isUnexplained(c.term)
 	}) {
 		return 1
 	}
@@ -159,17 +167,29 @@ func (x *explainer) apply(m Event, w world) {
 		} else {
 			x.narrow(c.term, c.fact)
 		}
+		if c.link != nil {
+			t := tie{*c.link, [2]*symbol{x.symbolOf(c.link.left), x.symbolOf(c.link.right)}}
+			if c.written {
+				t.sides[0] = symbols[len(symbols)-1]
+			}
+			remember(x, &x.ties)
+			x.ties = append(x.ties, t)
+		}
 	}
 	for i, c := range written {
 		x.bind(c.term, symbols[i])
 	}
 }
 
-func (x *explainer) narrow(t *Term, f fact) {
+func (x *explainer) symbolOf(t *Term) *symbol {
 	if x.symbols[t] == nil {
 		x.bind(t, &symbol{})
 	}
-	remember(x, &x.symbols[t].fact)
+	return x.symbols[t]
+}
+
+func (x *explainer) narrow(t *Term, f fact) {
+	remember(x, &x.symbolOf(t).fact)
 	x.symbols[t].fact = f
 }
 

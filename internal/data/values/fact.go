@@ -17,6 +17,8 @@ type fact struct {
 	none Set
 	// some packs sets of classes, each of which has a node.
 	some string
+	// relations packs those of a family, for its own term.
+	relations string
 }
 
 // exactly is the fact of one node in one of some classes.
@@ -32,6 +34,9 @@ func (f fact) or(g fact) fact {
 	both := fact{one: f.one && g.one, notFirst: f.notFirst.And(g.notFirst), none: f.none.And(g.none)}
 	if f.some == g.some {
 		both.some = f.some
+	}
+	if f.relations == g.relations {
+		both.relations = f.relations
 	}
 	return both
 }

@@ -3,8 +3,6 @@ package values
 import (
 	"math"
 	"slices"
-	"strings"
-	"time"
 )
 
 // A Formula is a condition over terms.
@@ -18,12 +16,7 @@ type Formula struct {
 	// fails, unless nil, is true of the classes that can fail the test. Some of them may also pass.
 	fails   func(class) bool
 	failing Set
-	// other and relation belong to a pair.
-	other    *Term
-	relation string
-	numeric  bool
-	// gives, unless nil, says whether a pair can have a value, in place of the rules of XPath.
-	gives func(x class, relation string, known class, value bool) bool
+	pairing
 }
 
 type op uint8
@@ -35,7 +28,7 @@ const (
 	free             // nothing is known, each time anew
 	first            // the first node, or missing, passes the test
 	some             // some node passes the test
-	pair             // term stands in relation to other; the one arg stands in while neither is known
+	pair             // term stands in relation to other; the one arg says that it repeats its value
 )
 
 var always, never, anything = &Formula{op: every}, &Formula{op: either}, &Formula{op: free}
@@ -73,7 +66,12 @@ func (f *Formula) walk(visit func(*Formula)) {
 // Terms lists the terms that f reads, some more than once.
 func (f *Formula) Terms() (list []*Term) {
 	f.walk(func(g *Formula) {
-		list = append(list, g.term, g.other)
+		for _, t := range []*Term{g.term, g.other} {
+			list = append(list, t)
+			if t != nil && t.family != nil {
+				list = append(append(list, t.family.term), t.family.members...)
+			}
+		}
 	})
 	return slices.DeleteFunc(list, func(t *Term) bool { return t == nil })
 }
@@ -108,6 +106,11 @@ func (f *Formula) mostWays() (yes, no float64) {
 			return passed, stopped
 		}
 		return stopped, passed
+	case pair: // either side may be no number
+		if isEquality(f.relation) && !f.numeric {
+			return 1, 1
+		}
+		return 1, 3
 	default:
 		return 1, 1
 	}
@@ -128,6 +131,9 @@ type change struct {
 	// written says that the term has a new value; from, unless nil, whose it was.
 	written bool
 	from    *Term
+	// link, unless nil, is the relation that it brings about. implied says that it follows from other changes.
+	link    *link
+	implied bool
 }
 
 func (w world) get(t *Term) fact {
@@ -151,6 +157,8 @@ func (w world) narrowed(buf []world, t *Term, f fact, possible bool) []world {
 		return buf
 	case f == w.get(t):
 		return append(buf, w)
+	case t.family != nil:
+		return w.with(change{term: t, fact: f}).settled(buf, t.family)
 	default:
 		return append(buf, w.with(change{term: t, fact: f}))
 	}
@@ -206,59 +214,6 @@ func (f *Formula) junction(w world, value bool, buf []world) []world {
 		return append(buf, open...)
 	}
 	return buf
-}
-
-// pairWays compares one side with the other, if that is known to be one literal.
-func (f *Formula) pairWays(w world, value bool, buf []world) []world {
-	sides, relation := [2]*Term{f.term, f.other}, f.relation
-	for range sides {
-		d, known := sides[1].domain, w.get(sides[1])
-		if c, ok := d.only(d.first(known)); ok && known.one && c.literal {
-			if f.gives != nil {
-				return w.atom(first, sides[0], d.where(func(x class) bool { return f.gives(x, relation, c, value) }), true, buf)
-			}
-			if !f.numeric && !isEquality(relation) && math.IsNaN(c.number) {
-				return f.textOrderWays(w, value, buf)
-			}
-			return w.atom(some, sides[0], d.where(func(x class) bool { return f.mayBe(x, relation, c, value) }), value, buf)
-		}
-		sides, relation = [2]*Term{sides[1], sides[0]}, mirrored[relation]
-	}
-	return f.args[0].ways(w, value, buf)
-}
-
-// textOrderWays is for an order with a side that is no number. XPath 1.0 makes
-// that false, and other engines order texts, dates or durations. So it is open,
-// unless the sides are plain dates that are not in that order either.
-func (f *Formula) textOrderWays(w world, value bool, buf []world) []world {
-	a, b := w.date(f.term), w.date(f.other)
-	switch {
-	case a == "" || b == "" || compareNumbers(float64(strings.Compare(a, b)), f.relation, 0):
-		return f.args[0].ways(w, value, buf)
-	case value:
-		return buf
-	default:
-		return append(buf, w)
-	}
-}
-
-// date returns the value of a term if that is known to be one date, or else "".
-func (w world) date(t *Term) string {
-	c, ok := t.domain.only(t.domain.first(w.get(t)))
-	if _, err := time.Parse(time.DateOnly, c.text); err != nil || !ok || !w.get(t).one {
-		return ""
-	}
-	return c.text
-}
-
-// mayBe compares two values as numbers or, where they may be strings, in
-// whichever way gives the wanted value.
-func (f *Formula) mayBe(a class, relation string, b class, wanted bool) bool {
-	result := compareNumbers(a.number, relation, b.number)
-	if f.numeric || !isEquality(relation) || result == wanted && !math.IsNaN(b.number) {
-		return result
-	}
-	return (a.text == b.text) == (relation == "=")
 }
 
 // mirrored has every comparison, and the one that swaps its sides.

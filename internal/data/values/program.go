@@ -18,6 +18,7 @@ type Program struct {
 	compiler Compiler
 	names    flatNames
 	writes   []*write
+	chosen   []*Stage
 	given    *Formula
 	// first has the first values of the terms of given, and received a flag for each of their variables.
 	first, received map[*Term]*Term
@@ -93,7 +94,9 @@ func (p *Program) Choose(target *expr.Expr, constants []*expr.Expr, orNull bool)
 	if orNull {
 		a.Literals = append(slices.Clip(a.Literals), null)
 	}
-	return &Stage{a}
+	stage := &Stage{a}
+	p.chosen = append(p.chosen, stage)
+	return stage
 }
 
 // HavocAll is [Program.Havoc], or with input [Program.Input], for a list that may yet grow.
@@ -141,6 +144,12 @@ func (p *Program) Finish() error {
 		}
 	}
 	p.Table.Finish()
+	for _, w := range p.writes {
+		w.stage = w.stage.WithRelations()
+	}
+	for _, s := range p.chosen {
+		*s = s.WithRelations()
+	}
 	if p.given != nil && !p.given.CanBe(true) {
 		return errors.New("the condition can never be true")
 	}

@@ -33,7 +33,7 @@ func parse(t *testing.T, text string) *expr.Expr {
 // compile reads edges such as "a b if $x > 1", "b c set x $x + 1", "c d input x" and "d e havoc x".
 func compile(t *testing.T, given, graph string) (*values.Program, []*edge, error) {
 	t.Helper()
-	p := values.NewProgram("contains")
+	p := values.NewProgram("contains", "string", "number")
 	variables := map[string]*values.Term{
 		"x": p.Declare("x", values.Number), "y": p.Declare("y", values.Number),
 		"flag": p.Declare("flag", values.Boolean), "order": p.Declare("order", values.Nodes),

@@ -82,6 +82,13 @@ func (st *Store) set(env Env, t *Term, f fact) {
 // Havoc forgets the value of a term.
 func (st *Store) Havoc(env Env, t *Term) { st.set(env, t, fact{}) }
 
+// Spoil forgets the values of the variables that a stage writes.
+func (st *Store) Spoil(env Env, s Stage) {
+	for _, c := range s.Havoc().ways(st.worldOf(env), 1, "")[0].changes {
+		st.set(env, c.term, c.fact)
+	}
+}
+
 // Fill makes a term exactly one node, of which nothing else is known.
 func (st *Store) Fill(env Env, t *Term) { st.set(env, t, t.domain.exactly(t.domain.values)) }
 

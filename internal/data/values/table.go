@@ -12,6 +12,7 @@ type Table struct {
 	list  []*Term
 	byKey map[string]*Term
 	atoms []*Formula
+	pairs []*Formula
 }
 
 // Terms lists the terms by their IDs.
@@ -67,6 +68,9 @@ func (ts *Table) AsReceived(f *Formula, paired func(t, first *Term)) *Formula {
 	if g.passes != nil {
 		ts.atoms = append(ts.atoms, &g)
 	}
+	if g.op == pair {
+		g.given, ts.pairs = true, append(ts.pairs, &g)
+	}
 	return &g
 }
 
@@ -91,7 +95,7 @@ func (ts *Table) atom(o op, t *Term, test func(class) bool, literals ...string) 
 // tests of its source and of its target agree.
 const maxBlocks = 16
 
-// Finish gives every group its domain, and every atom its classes.
+// Finish gives every group its domain, and every atom its classes. Each stage then needs [Stage.WithRelations].
 func (ts *Table) Finish() {
 	for _, t := range ts.list {
 		if l := t.leader(); l != t {
@@ -134,6 +138,7 @@ func (ts *Table) Finish() {
 			t.domain.splitByOrder(t.literals)
 		}
 	}
+	ts.findFamilies()
 }
 
 // splitByOrder parts a counter that has passed a literal from one that has not,

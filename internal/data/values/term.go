@@ -18,6 +18,8 @@ type Term struct {
 	Volatile bool
 	// Auxiliary says that it depends on no variable, so that a havoc leaves it alone.
 	Auxiliary bool
+	// Unrelated says that it can change other than by a stage, so that its relations to other terms are not kept.
+	Unrelated bool
 	// Smaller and Larger, unless nil, are what it compares: it is true if the first is below the second.
 	Smaller, Larger *Term
 	// OrdersText says that those need not be numbers.
@@ -31,6 +33,7 @@ type Term struct {
 	// counts says that it is added to; numeric, that it is compared with a number.
 	counts, numeric bool
 	domain          *domain
+	family          *family
 	// actions are those of which it is the target.
 	actions []Action
 }
