@@ -106,7 +106,7 @@ func TestFalseAlarmsGoAndTheirTwinsStay(t *testing.T) {
 		"database":          {ordered, twice("$i = 1", "", "$i = 1"), twice("$db = 1", "", "$db = 1")},
 		"two values":        {ordered, twice("$i < $j + 2", "", "$j > $i"), twice("$j > $i", "", "$i < $j + 2")},
 		"three values":      {ordered, twice("$in.p = $in.r", "", "$in.p = $in.q and $in.q = $in.r"), twice("$in.p = $in.r", "", "$in.p != $in.q and $in.q != $in.r")},
-		"related copy":      {ordered, twice("$in.p < $in.q", "set $s = $in.p;", "$in.q > $s"), twice("$in.p < $in.q", "set $s = $in.r;", "$in.q > $s")},
+		"related copy":      {ordered, twice("$in.p < $in.q", "set $s = $in.p;", "$in.q > number($s)"), twice("$in.p < $in.q", "set $s = $in.r;", "$in.q > number($s)")},
 		"retries":           {"p.a Exists exactly 3 times", fmt.Sprintf(retry, "3"), fmt.Sprintf(retry, "3.5")},
 		"limit in variable": {"p.a Exists at most 3 times", "set $j = 3;" + fmt.Sprintf(retry, "$j"), "call x into j;" + fmt.Sprintf(retry, "$j")},
 		"large counter":     {"p.a Exists at most 100 times", fmt.Sprintf(retry, "100"), fmt.Sprintf(retry, "100000")},
