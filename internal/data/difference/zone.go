@@ -94,3 +94,22 @@ func (z Zone) roundest(x int) (n Number) {
 	}
 	return n
 }
+
+// Union adds some zones to others of the same variables, and leaves out each that lies within another.
+func Union(zones, more []Zone) []Zone {
+	for _, z := range more {
+		if !slices.ContainsFunc(zones, z.isWithin) {
+			zones = append(slices.DeleteFunc(zones, func(other Zone) bool { return other.isWithin(z) }), z)
+		}
+	}
+	return zones
+}
+
+func (z Zone) isWithin(other Zone) bool {
+	for at, bound := range z.bounds {
+		if bound > other.bounds[at] {
+			return false
+		}
+	}
+	return true
+}

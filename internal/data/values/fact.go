@@ -17,7 +17,7 @@ type fact struct {
 	none Set
 	// some packs sets of classes, each of which has a node.
 	some string
-	// relations packs those of a family, for its own term.
+	// relations packs those of a family, for its own term, or is what a computation knows.
 	relations string
 }
 

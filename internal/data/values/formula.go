@@ -17,18 +17,20 @@ type Formula struct {
 	fails   func(class) bool
 	failing Set
 	pairing
+	computation *computation
 }
 
 type op uint8
 
 const (
-	every  op = iota // all args are true
-	either           // one is
-	not              // the one arg is not
-	free             // nothing is known, each time anew
-	first            // the first node, or missing, passes the test
-	some             // some node passes the test
-	pair             // term stands in relation to other; the one arg says that it repeats its value
+	every    op = iota // all args are true
+	either             // one is
+	not                // the one arg is not
+	free               // nothing is known, each time anew
+	first              // the first node, or missing, passes the test
+	some               // some node passes the test
+	computed           // its owner works out the cases
+	pair               // term stands in relation to other; the one arg says that it repeats its value
 )
 
 var always, never, anything = &Formula{op: every}, &Formula{op: either}, &Formula{op: free}
@@ -66,6 +68,9 @@ func (f *Formula) walk(visit func(*Formula)) {
 // Terms lists the terms that f reads, some more than once.
 func (f *Formula) Terms() (list []*Term) {
 	f.walk(func(g *Formula) {
+		if g.op == computed {
+			list = slices.Concat(list, g.computation.reads, g.computation.writes)
+		}
 		for _, t := range []*Term{g.term, g.other} {
 			list = append(list, t)
 			if t != nil && t.family != nil {

@@ -25,6 +25,9 @@ type Effects struct {
 func EffectsOf(ops []Op) Effects {
 	e := Effects{Forgets: true}
 	for _, op := range ops {
+		if c := op.computation(); c != nil {
+			return Effects{Reads: IDs(c.reads), Writes: IDs(c.writes)}
+		}
 		if op.Test != nil {
 			e.Reads, e.Forgets = e.Reads.Or(IDs(op.Test.Terms()).Minus(e.Writes)), false
 			continue
@@ -39,6 +42,9 @@ func EffectsOf(ops []Op) Effects {
 // Run returns the point that does some ops in order, as one step.
 func (st *Store) Run(ops []Op, reads Set) *Point {
 	all := IDs(st.stored)
+	if len(ops) == 1 && ops[0].computation() != nil {
+		return ops[0].computation().point(all)
+	}
 	terms := slices.DeleteFunc(slices.Clone(st.stored), func(t *Term) bool { return !reads.Has(t.ID) })
 	return st.newPoint(terms, all, func(w world) []world {
 		worlds := []world{w}
@@ -62,6 +68,9 @@ func (st *Store) Run(ops []Op, reads Set) *Point {
 
 // Event returns the op as a part of a run.
 func (op Op) Event(step int) Event {
+	if op.computation() != nil {
+		return Event{Step: step}
+	}
 	if op.Test != nil {
 		return Event{Step: step, Test: op.Test, Text: op.Text, Value: op.Value}
 	}

@@ -13,6 +13,8 @@ type Point struct {
 	reads []*Term
 	live  Set
 	known map[string][][]update
+	// computation, unless nil, takes the place of ways.
+	computation *computation
 }
 
 // An update sets the cell of a term.
@@ -26,7 +28,7 @@ const maxSplit = 64
 
 func (st *Store) newPoint(reads []*Term, live Set, ways func(world) []world) *Point {
 	reads = slices.DeleteFunc(reads, func(t *Term) bool { return !st.stores(t) })
-	return &Point{ways, reads, live, map[string][][]update{}}
+	return &Point{ways: ways, reads: reads, live: live, known: map[string][][]update{}}
 }
 
 // Test returns the point at which f has a value. live are the terms that may be read after it.
@@ -78,10 +80,15 @@ func (st *Store) cases(env Env, at *Point) [][]update {
 		st.key = binary.AppendUvarint(st.key, uint64(env.Get(x.Scope, st.cell[x.ID])))
 	}
 	cases, known := at.known[string(st.key)]
-	if !known {
+	switch {
+	case known:
+		return cases
+	case at.computation != nil:
+		cases = st.compute(at.computation, st.worldOf(env))
+	default:
 		cases = st.distinct(at.live, at.ways(st.worldOf(env)))
-		at.known[string(st.key)] = cases
 	}
+	at.known[string(st.key)] = cases
 	return cases
 }
 

@@ -169,6 +169,8 @@ func (m *model) nearestWait(s *tokens.State, p *part) (wait system.Wait, found b
 		case !begun:
 		case lacking == nil && len(t.channels) > 0:
 			return system.Wait{At: at, For: fmt.Sprintf("a partner on the channel %q", t.channels[0])}, true
+		case lacking == nil && t.guard.tree != nil && !slices.ContainsFunc(t.arcs, func(a arc) bool { return a.kind == inhibit || a.kind == read }):
+			return system.Wait{At: at, For: "values that meet its guard " + t.guard.text}, true
 		case lacking != nil && lacking.role != internal:
 			return system.Wait{At: at, For: fmt.Sprintf("the message %q", lacking.id)}, true
 		case lacking != nil && !found:

@@ -24,6 +24,10 @@ type model struct {
 	channels []tokens.PlaceID
 	// owners lists, by transition of the game, the parts that it moves.
 	owners [][]*part
+	// fires lists the transitions of the files that one of the game stands for.
+	fires map[*tokens.Transition][]*transition
+	// data is nil if no net has variables or guards.
+	data *netData
 	// ended, unless it is negative, is marked when a run chooses to end in a
 	// final marking from which it could go on.
 	ended tokens.PlaceID
@@ -41,8 +45,11 @@ type part struct {
 func (m *model) Info() *system.Info { return &m.info }
 
 func (m *model) System(_ context.Context, opts system.Query) (system.System, error) {
-	if err := opts.Check(&m.info, false); err != nil {
+	if err := opts.Check(&m.info, m.data != nil); err != nil {
 		return nil, err
+	}
+	if m.data != nil && (opts.FollowsData() || opts.Given != "") {
+		return m.dataSystem(opts)
 	}
 	return m.game.System(opts), nil
 }
@@ -50,7 +57,7 @@ func (m *model) System(_ context.Context, opts system.Query) (system.System, err
 func newModel(nets []*net) *model {
 	m := &model{
 		ids: map[*place]tokens.PlaceID{}, activities: map[*node]*system.Activity{},
-		steps: map[*transition]system.StepID{}, ended: -1,
+		steps: map[*transition]system.StepID{}, fires: map[*tokens.Transition][]*transition{}, ended: -1,
 	}
 	m.game.Meaning = m
 	m.info = system.Info{Name: nets[0].name, File: nets[0].file, Language: system.Net, Steps: []system.Step{{}}}
@@ -65,6 +72,7 @@ func newModel(nets []*net) *model {
 	m.fusePlaces()
 	m.fuseTransitions()
 	m.offerEnd()
+	m.addData()
 	m.info.Aspects = []system.Aspect{system.Waits, system.Ends, system.Leftovers, system.TokenCounts}
 	if slices.ContainsFunc(nets, func(n *net) bool { return !n.hasEnd() }) {
 		m.info.Aspects = []system.Aspect{system.Waits, system.TokenCounts}
@@ -133,6 +141,7 @@ func edge(a arc, p, t *system.Activity) system.Edge {
 
 // wire adds a transition's arcs to one of the game.
 func (m *model) wire(t *transition, to *tokens.Transition) {
+	m.fires[to] = append(m.fires[to], t)
 	gain := map[*place]int64{}
 	for _, a := range t.arcs {
 		id, inside := m.ids[a.place]

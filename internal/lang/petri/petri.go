@@ -1,4 +1,4 @@
-// Package petri reads place/transition nets in PNML and open workflow nets, and
+// Package petri reads place/transition nets and data Petri nets in PNML, and open workflow nets, and
 // gives their meaning as a [system.Model].
 package petri
 
@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bpelcheck/bpelcheck/internal/data/guarded"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -59,6 +60,7 @@ type net struct {
 	// finals are the final markings. Condition, unless nil, describes them instead.
 	finals    []marking
 	condition *condition
+	variables []guarded.Variable
 	// endless is set where the file says that there is no end.
 	endless  bool
 	gaps     []system.Gap
@@ -100,6 +102,7 @@ type transition struct {
 	arcs      []arc
 	// channels name the synchronous channels that it takes part in.
 	channels []string
+	guard    guard
 }
 
 type arcKind uint8

@@ -56,10 +56,15 @@ func parsePNML(path string, data []byte) (*net, error) {
 	r.collect(nets[0])
 	r.readPorts(holder.Child("ports"))
 	r.each("place", r.readPlace)
+	if !r.annotated {
+		r.each("variables", r.readVariables)
+	}
 	r.each("transition", r.readTransition)
+	r.declareRest()
 	r.readArcs()
 	r.each("finalmarkings", r.readFinals)
 	r.readFinals(holder.Child("finalmarkings"))
+	r.readFinalPlaces()
 	return r.net, r.errs.Err()
 }
 
@@ -176,6 +181,9 @@ func (r *pnmlReader) readTransition(e *source.Element) {
 	}
 	r.transitions = append(r.transitions, t)
 	r.readToolData(t, e)
+	if !r.annotated {
+		r.readGuard(t, e)
+	}
 	for _, c := range e.Children {
 		switch kind, isMessage := map[string]arcKind{"receive": consume, "send": produce}[c.Name]; {
 		case isMessage:
@@ -222,6 +230,19 @@ func (r *pnmlReader) place(e *source.Element, attribute string) *place {
 		r.fail(e, codeStructure, "no place has the id %q", e.Attr(attribute))
 	}
 	return p
+}
+
+// readFinalPlaces reads the final marking that ProM writes into the places of a data net.
+func (r *pnmlReader) readFinalPlaces() {
+	final := marking{}
+	for _, e := range r.elements["place"] {
+		if count := r.count(e.Child("finalMarking"), 0); count > 0 {
+			final[r.placeByID[e.Attr("id")]] = count
+		}
+	}
+	if len(r.finals) == 0 && len(final) > 0 {
+		r.finals = []marking{final}
+	}
 }
 
 // readFinals skips a marking without tokens, which tools write where none was chosen.

@@ -1,5 +1,5 @@
 // Package infix parses the expression languages of BPMN engines: JUEL, FEEL, and
-// the part of Groovy that looks like JUEL.
+// the part of Groovy that looks like JUEL. It also parses the guards of data Petri nets.
 //
 // Besides what package expr says of the tree: null is a Call of "null", a list one of
 // "list", a conditional one of "if", and a method one of its name with a dot in front,
@@ -8,6 +8,7 @@ package infix
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/data/expr"
@@ -24,6 +25,8 @@ type grammar struct {
 	prefixes map[string]string
 	// interpolates says that a "$" within double quotes is code.
 	feel, interpolates bool
+	// suffixes says that a name can end in "'", and a number in an exponent.
+	suffixes bool
 }
 
 var (
@@ -38,7 +41,11 @@ var (
 		prefixes: map[string]string{"!": "not", "not": "not", "empty": "empty"},
 	}
 	groovy = grammar{levels: juel.levels, prefixes: map[string]string{"!": "not"}, interpolates: true}
-	feel   = grammar{
+	guard  = grammar{
+		levels:   slices.Concat(juel.levels[:2], []map[string]string{{"==": "=", "=": "=", "!=": "!="}}, juel.levels[3:]),
+		prefixes: groovy.prefixes, suffixes: true,
+	}
+	feel = grammar{
 		levels: []map[string]string{
 			{"or": "or"}, {"and": "and"},
 			{"=": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">=", "in": "in", "between": "between"}, sums, products,
@@ -65,6 +72,9 @@ func FEEL(text string) (*expr.Expr, error) {
 func Groovy(text string) (*expr.Expr, error) {
 	return groovy.parse(strings.TrimSuffix(strings.TrimSpace(text), ";"))
 }
+
+// Guard parses the guard of a transition as ProM writes it. The name of a value written keeps its "'".
+func Guard(text string) (*expr.Expr, error) { return guard.parse(text) }
 
 func (g *grammar) parse(text string) (*expr.Expr, error) {
 	tokens, err := g.split(text)

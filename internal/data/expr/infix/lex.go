@@ -31,6 +31,10 @@ var lexeme = sync.OnceValue(func() *regexp.Regexp {
 		`("(?:[^"\\]|\\["\\])*"|'(?:[^'\\]|\\['\\])*'))`)
 })
 
+var suffix = sync.OnceValue(func() map[tokenKind]*regexp.Regexp {
+	return map[tokenKind]*regexp.Regexp{word: regexp.MustCompile(`^'`), digits: regexp.MustCompile(`^[eE][-+]?[0-9]+`)}
+})
+
 var unescaper = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\'`, `'`)
 
 func (g *grammar) split(text string) (tokens []token, err error) {
@@ -54,7 +58,12 @@ func (g *grammar) split(text string) (tokens []token, err error) {
 		if t.kind == quoted {
 			t.text = unescaper.Replace(t.text[1 : len(t.text)-1])
 		}
-		tokens, text = append(tokens, t), text[len(groups[0]):]
+		text = text[len(groups[0]):]
+		if g.suffixes && suffix()[t.kind] != nil {
+			more := suffix()[t.kind].FindString(text)
+			t.text, text = t.text+more, text[len(more):]
+		}
+		tokens = append(tokens, t)
 	}
 }
 
