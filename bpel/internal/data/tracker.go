@@ -19,6 +19,8 @@ type Tracker struct {
 	tests   map[*tree.Expr]*test
 	// effects are the stages of each writer.
 	effects map[*tree.Node][]values.Stage
+	// accesses has those of each node.
+	accesses func() []accesses
 	// worthwhile are the terms of which a run can know something when they are read.
 	worthwhile values.Set
 	// given is the condition on the values received, over terms of their own.
@@ -52,6 +54,13 @@ func newTracker(p *tree.Process) *Tracker {
 		process: p, tests: map[*tree.Expr]*test{}, effects: map[*tree.Node][]values.Stage{},
 		writes: findWrites(p), parsed: map[*tree.Expr]*expr.Expr{},
 		suspects: sync.OnceValue(func() []*tree.Variable { return Suspects(p) }),
+		accesses: sync.OnceValue(func() []accesses {
+			all := make([]accesses, len(p.Nodes))
+			for i, n := range p.Nodes {
+				all[i] = accessesOf(p, n)
+			}
+			return all
+		}),
 	}
 }
 

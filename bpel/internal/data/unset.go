@@ -129,7 +129,7 @@ type unsetPlan struct {
 func newUnsetPlan(p *plan, v *tree.Variable) *unsetPlan {
 	u := &unsetPlan{p, v, homeOf(v), map[*tree.Node]accesses{}}
 	for _, n := range p.process.Nodes[u.home.ID:u.home.End] {
-		if list := accessesOf(p.process, n); list.writes(v) || list.readsFirst(v) {
+		if list := p.accesses()[n.ID]; list.writes(v) || list.readsFirst(v) {
 			u.uses[n] = list
 		}
 	}
