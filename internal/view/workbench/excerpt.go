@@ -37,6 +37,10 @@ func (d *detail) addSource(info *system.Info, amount report.Source, root string)
 		d.hideData()
 		d.hideConditions()
 	default:
+		if info.Language == system.Rybu {
+			d.addLines(info, root)
+			return
+		}
 		onRuns := d.onRuns()
 		d.addTags(info, root, func(id int) bool { return onRuns[id] })
 		d.hideConditions()
@@ -73,6 +77,22 @@ func (d *detail) runs() []*scene.Scene {
 		}
 	}
 	return slices.DeleteFunc(all, func(s *scene.Scene) bool { return s == nil || s.Run == nil })
+}
+
+// addLines adds the lines of the activities on a run. It is for a language of one
+// file that has no tags, and no strings that could be secret.
+func (d *detail) addLines(info *system.Info, root string) {
+	lines, kept, onRuns := strings.Split(wholeText(info.File, root), "\n"), map[int]string{}, d.onRuns()
+	for _, a := range info.Activities {
+		last := a.Line
+		if a.Shape == system.Basic {
+			last = a.EndLine
+		}
+		for line := a.Line; onRuns[a.ID] && line <= min(last, len(lines)); line++ {
+			kept[line] = lines[line-1]
+		}
+	}
+	d.Sources[0].Tags = kept
 }
 
 // addTags finds the opening tags of some activities. Unless the page has their file

@@ -1,7 +1,7 @@
 import { ask, messageOf } from "./data.js";
 import { button, h, put } from "./dom.js";
 import { keep, recall } from "./kept.js";
-import { stepList } from "./steps.js";
+import { processOf, stepList } from "./steps.js";
 
 /**
  * Walks the process one chosen step at a time, and shows how each rule stands.
@@ -48,6 +48,9 @@ export function simulatorPanel() {
   function draw(moves, lost, { scene, choices, rules, incomplete }) {
     const last = scene.frames.length - 1;
     const list = h("div", { class: "steps" }, [stepList(scene, last, stage.detail, (i) => go(moves.slice(0, i + 1)))]);
+    // The agents of a Rybu4WS system run the same code, so only their names tell their steps apart.
+    const agent = (/** @type {number} */ at) => stage.detail.language === "rybu" && processOf(stage.detail, at);
+    const caption = (/** @type {Walk["choices"][number]["step"]} */ step) => [...new Set([agent(step.at), step.actor, step.text])].filter(Boolean).join(": ");
     stage.play(scene, last);
     stage.onPick = (id) => {
       const there = choices.filter(({ step }) => step.at === id || step.focus === id);
@@ -58,7 +61,7 @@ export function simulatorPanel() {
       h("div", { class: "bar" }, [button("Start again", () => go([])), button("◀ Undo", () => go(moves.slice(0, -1)), { disabled: moves.length === 0 })]),
       lost > 0 && h("p", { id: "lost", class: "notice" }, [`After a change, step ${moves.length + 1} of your ${moves.length + lost} is not possible. The rest is kept until you choose another.`]),
       h("h4", {}, [choices.length > 0 ? "What happens next?" : "The run is over."]),
-      h("div", { class: "choices" }, choices.map(({ move, step }) => button([step.actor, step.text].filter(Boolean).join(": "), () => go([...moves, move]), { class: step.kind }))),
+      h("div", { class: "choices" }, choices.map(({ move, step }) => button(caption(step), () => go([...moves, move]), { class: step.kind }))),
       incomplete && h("p", { class: "quiet" }, ["A bound of the model may have hidden some choices."]),
       rules.length > 0 && h("h4", {}, ["Rules"]),
       h("ul", { class: "rule-states" }, rules.map(({ rule, state, notes = [] }) => h("li", {}, [

@@ -101,7 +101,7 @@ interface Frame {
 interface Detail {
   file: string;
   name: string;
-  language: "bpel" | "bpmn" | "net" | "composition" | "log";
+  language: "bpel" | "bpmn" | "net" | "rybu" | "composition" | "log";
   activities: Activity[];
   edges?: Edge[];
   lanes?: { name: string; box: Box }[];
