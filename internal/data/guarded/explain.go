@@ -1,6 +1,7 @@
 package guarded
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
@@ -38,6 +39,7 @@ func (n *Net) Explain(moves []system.Move) (examples []system.Value, assumed []s
 				examples = append(examples, system.Value{Step: i, Name: v.Name, Value: n.show(v, now[x], &others), Input: !s.guard.fixes(x)})
 			}
 		}
+		maps.DeleteFunc(now, func(x int, _ difference.Number) bool { return !s.live.Has(x) })
 	}
 	return examples, assumed
 }

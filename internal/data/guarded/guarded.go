@@ -44,7 +44,7 @@ type Transition struct {
 	Text  string
 	// Writes names declared variables, among them all that the guard has with "'".
 	Writes []string
-	// From and To number the places that it needs marked, and that it marks.
+	// From and To number the places that it needs marked, and that it marks. One that gets several tokens is there twice.
 	From, To []int
 }
 
@@ -87,8 +87,8 @@ func (n *Net) declare(v variable) int {
 }
 
 // Compile adds a last transition, which has to fire before all others and gives the first values.
-// marked are the places that start with a token. given, unless nil, restricts the first value
-// that is written to each of its variables.
+// marked are the places that start with a token, as in [Transition.To]. given, unless nil, restricts the
+// first value that is written to each of its variables.
 func Compile(variables []Variable, transitions []Transition, marked []int, given *expr.Expr) (*Net, error) {
 	n := &Net{byName: map[string]int{}, rounded: map[difference.Number]float64{}}
 	n.declare(variable{Variable: Variable{Type: Whole}, below: difference.AtMost(0), above: difference.AtMost(0)})
@@ -111,6 +111,7 @@ func Compile(variables []Variable, transitions []Transition, marked []int, given
 	}
 	n.steps = append(n.steps, start)
 	n.findGroups()
+	n.findLive(marked)
 	n.findInvariants()
 	n.fixUnread(start)
 	switch {

@@ -210,7 +210,7 @@ func (n *Net) preconditions(s *step, g *group, predicates []atom, found map[atom
 	}
 	written := slices.DeleteFunc(slices.Clone(s.writes), func(x int) bool { return n.at(x).group != g })
 	for _, p := range predicates {
-		if a := s.after(p); a != p {
+		if a := s.after(p); a != p && s.keeps(p) {
 			n.put(set, a)
 			n.put(set, a.negated())
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bpelcheck/bpelcheck/internal/data/difference"
+	"github.com/bpelcheck/bpelcheck/internal/data/values"
 )
 
 // A step is a compiled transition.
@@ -14,6 +15,8 @@ type step struct {
 	guard  *formula
 	writes []int
 	open   bool
+	// live are the variables that may be read after it.
+	live values.Set
 	// groups are those that it reads or writes. locals numbers their variables, and the values written, in its zones.
 	groups []*group
 	locals map[int]int
@@ -89,12 +92,15 @@ func (n *Net) zone(s *step) (z difference.Zone, ok bool) {
 }
 
 // The bytes of a case.
-const holds, fails = 't', 'f'
+const holds, fails, either = 't', 'f', '?'
 
 // within narrows a zone to one case of each of some groups, before the step or after it.
 func (s *step) within(z difference.Zone, groups []*group, cases []string, after bool) (_ difference.Zone, ok bool) {
 	for i, g := range groups {
 		for j, truth := range cases[i] {
+			if truth == either {
+				continue
+			}
 			p := g.predicates[j]
 			if after {
 				p = s.after(p)
@@ -152,9 +158,7 @@ func (n *Net) ways(s *step, known []string) (ways [][]string) {
 	}
 	var predicates []atom
 	for _, g := range writes {
-		for _, p := range g.predicates {
-			predicates = append(predicates, s.after(p))
-		}
+		predicates = append(predicates, g.predicates...)
 	}
 	found := map[string]bool{}
 	for _, part := range s.solutions(z, s.guard) {
@@ -170,16 +174,21 @@ func (n *Net) ways(s *step, known []string) (ways [][]string) {
 	return ways
 }
 
-// split finds the truth values that some predicates can have together in a zone.
+// split finds the truth values that some predicates can have together after the step.
 func (s *step) split(z difference.Zone, predicates []atom, truths []byte, found map[string]bool) {
 	if len(predicates) == 0 {
 		found[string(truths)] = true
 		return
 	}
-	if part, ok := s.with(z, predicates[0]); ok {
+	if !s.keeps(predicates[0]) {
+		s.split(z, predicates[1:], append(truths, either), found)
+		return
+	}
+	p := s.after(predicates[0])
+	if part, ok := s.with(z, p); ok {
 		s.split(part, predicates[1:], append(truths, holds), found)
 	}
-	if part, ok := s.with(z, predicates[0].negated()); ok {
+	if part, ok := s.with(z, p.negated()); ok {
 		s.split(part, predicates[1:], append(truths, fails), found)
 	}
 }
@@ -193,7 +202,7 @@ func (n *Net) mostCases(s *step) float64 {
 	for _, x := range s.writes {
 		cuts := 0
 		for _, p := range n.at(x).group.predicates {
-			if p.x == x || p.y == x && !slices.Contains(s.writes, p.x) {
+			if s.keeps(p) && (p.x == x || p.y == x && !slices.Contains(s.writes, p.x)) {
 				cuts++
 			}
 		}

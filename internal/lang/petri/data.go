@@ -50,9 +50,7 @@ func (m *model) addData() {
 	}
 	m.addTransition(&tokens.Transition{Take: starting}, m.parts...)
 	for id, p := range m.game.Places {
-		if p.Initial > 0 {
-			m.data.marked = append(m.data.marked, id)
-		}
+		m.data.marked = append(m.data.marked, onceOrTwice(id, p.Initial)...)
 	}
 	// The model's own game has no ops. It serves where data is not followed, and proves nothing about guards.
 	m.data.plain, m.game.Data = copies(m.game.Transitions), &values.Table{}
@@ -98,10 +96,12 @@ func (m *model) guardOf(id int, prefixes map[*part]string) (g guarded.Transition
 		g.From = append(g.From, int(a.Place))
 	}
 	for _, a := range m.game.Transitions[id].Give {
-		g.To = append(g.To, int(a.Place))
+		g.To = append(g.To, onceOrTwice(int(a.Place), a.Weight)...)
 	}
 	return g
 }
+
+func onceOrTwice(place int, tokens int64) []int { return []int{place, place}[:min(tokens, 2)] }
 
 func prefixed(e *expr.Expr, prefix string) *expr.Expr {
 	c := *e

@@ -45,7 +45,7 @@ func TestSoundnessWithData(t *testing.T) {
 		"a: s -> p [die' != 3]; b: p -> o [die > 0 && die < 7]":                                         "",
 		"a: s -> p [die' > 0]; b: p -> o [die' > die]":                                                  stuck,
 		"a: s -> p [x' < y']; b: p -> o [x < y' && y' < y]":                                             "",
-		"a: s -> p [i' < j']; b: p -> o [i < j' && j' < j]":                                             stuck + " incomplete-model",
+		"a: s -> p [i' < j']; b: p -> o [i < j' && j' < j]":                                             stuck,
 		"a: s -> p [who' != whom']; b: p -> o [who != \"Ann\" || whom != 'Ann']":                        "",
 		"a: s -> p [who' == whom']; b: p -> o [who != \"Ann\" || whom != 'Ann']":                        stuck,
 		"a: s -> p [ok' || !ok']; b: p -> o [ok]; c: p -> o [ok == false]":                              "",

@@ -3,6 +3,7 @@ package petri
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 
@@ -45,7 +46,10 @@ type part struct {
 func (m *model) Info() *system.Info { return &m.info }
 
 func (m *model) System(_ context.Context, opts system.Query) (system.System, error) {
-	if err := opts.Check(&m.info, m.data != nil); err != nil {
+	if opts.Given != "" && m.data == nil {
+		return nil, errors.New("the net has no variables, so given: cannot be judged; applies-to: can leave it out")
+	}
+	if err := opts.Check(&m.info, true); err != nil {
 		return nil, err
 	}
 	if m.data != nil && (opts.FollowsData() || opts.Given != "") {
