@@ -33,6 +33,9 @@ var unhandledFault = &Check{
 				return err // that has a check of its own
 			}
 		}
+		if f.Trace == nil && len(marked(p, system.NoWayOut)) > 0 {
+			return err // without the run it is not known whether the fault is one of those
+		}
 		p.Report(blamingLastFault(p.Info, f))
 		return err
 	},
