@@ -7,8 +7,9 @@ type Abstractable interface {
 	// whose states are numbered from 0 as they are met. It returns nil if that is too much work.
 	Outline(next func(state int, s StepID) int) *Outline
 	// Counting returns a finite over-approximation whose states are [Counted], or nil.
-	// It tells more counts of tokens apart the higher detail is, from 0.
-	Counting(detail int) System
+	// It tells more counts of tokens apart the higher detail is, from 0. If it is fair, its
+	// stubborn sets put no move off for ever, and so keep every step, final state and trap.
+	Counting(detail int, fair bool) System
 	// Pile returns a place that holds more tokens, in one of the system's states, than
 	// the coarsest over-approximation tells apart. It returns nil if there is none.
 	Pile(State) *Activity
@@ -32,8 +33,7 @@ type Outline struct {
 }
 
 // A Counted is a State that stands for all those which differ only in how many tokens lie
-// on places that hold many. It has the moves of each of them. Its stubborn sets put no
-// move off for ever, so they keep every step, every final state and every trap.
+// on places that hold many. It has the moves of each of them.
 type Counted interface {
 	// Firings divides the moves that were listed last into those of the real states.
 	Firings(buf []Firing) []Firing

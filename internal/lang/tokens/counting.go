@@ -47,11 +47,11 @@ func (g *game) Pile(state system.State) *system.Activity {
 }
 
 // Counting implements [system.Abstractable].
-func (g *game) Counting(detail int) system.System {
+func (g *game) Counting(detail int, fair bool) system.System {
 	if g.Alike == 0 {
 		return nil
 	}
-	c := &countingGame{exact: g, many: slices.Clone(g.index.many), depths: make([][]Arc, len(g.Transitions))}
+	c := &countingGame{exact: g, fair: fair, many: slices.Clone(g.index.many), depths: make([][]Arc, len(g.Transitions))}
 	for p := range c.many {
 		c.many[p] += int64(detail)
 	}
@@ -70,6 +70,7 @@ func (g *game) Counting(detail int) system.System {
 
 type countingGame struct {
 	exact *game
+	fair  bool
 	many  []int64
 	// depths has the places that each transition lowers, with their depth.
 	depths [][]Arc
@@ -92,7 +93,7 @@ func (c *countingGame) depth(t *Transition, p PlaceID) int64 {
 
 func (c *countingGame) Start() system.State {
 	s := c.exact.start()
-	s.fair = true
+	s.fair = c.fair
 	return &counted{State: s, s: s, countingGame: c}
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
@@ -15,37 +16,69 @@ import (
 var AbstractAfter = 500
 
 // countingStates bounds one counter abstraction.
-const countingStates = 60_000
+const countingStates = 40_000
 
-// details are those of the counter abstractions that are tried in turn.
-var details = []int{0, 1, 3}
+// allDetails are those of the counter abstractions that are tried in turn.
+var allDetails = []int{0, 1, 3}
 
 // attempts is what a search knows of its abstractions.
 type attempts struct {
 	// pile is a place on which tokens have been seen to pile up.
-	pile              *system.Activity
-	outlined, counted bool
+	pile *system.Activity
+	// stage is the latest that the search has come to, and counted says that it has tried counting.
+	stage   stage
+	counted bool
 	// proved says that an abstraction has spared the rest of the search.
 	proved bool
 }
 
+// A stage says how unlikely a search is to end.
+type stage uint8
+
+const (
+	small  stage = iota
+	grown        // it has AbstractAfter states
+	piling       // and tokens pile up
+	large        // it has ten times as many
+)
+
 // abstractionDue is asked with the cursor on a state that has just been expanded. It is true
-// once when the search has grown, and once more when that is not likely to end.
+// at each new stage, and if tokens begin to pile up only after the last.
 func (s *search) abstractionDue() bool {
-	sys, ok := s.sys.(system.Abstractable)
-	if !ok || s.counted || !s.goal.opts.Reduce.Has(system.Prove|system.Count) {
+	if _, ok := s.sys.(system.Abstractable); !ok || !s.goal.opts.Reduce.Has(system.Prove|system.Count) {
 		return false
 	}
-	if s.pile == nil && !s.product.settled() {
-		s.pile = sys.Pile(s.product.State)
-	}
-	if s.space.Len() < AbstractAfter {
+	s.notePile()
+	before := s.stage
+	switch states := s.space.Len(); {
+	case states < AbstractAfter:
 		return false
+	case states >= 10*AbstractAfter:
+		s.stage = large
+	case s.piles():
+		s.stage = piling
+	default:
+		s.stage = grown
 	}
-	first := !s.outlined
-	s.outlined, s.counted = true, s.pile != nil || s.space.Pump != nil || s.space.Len() >= 10*AbstractAfter
-	return first || s.counted
+	return s.stage > before || s.piles() && !s.counted
 }
+
+// abstractable is the system of a search for which an abstraction has been due.
+func (s *search) abstractable() system.Abstractable {
+	return s.sys.(system.Abstractable) //nolint:forcetypeassert // abstractionDue has asked
+}
+
+func (s *search) notePile() {
+	if s.pile == nil && !s.product.settled() {
+		s.pile = s.abstractable().Pile(s.product.State)
+	}
+}
+
+// piles reports whether counting is worth a try. Tests have every model try it.
+func (s *search) piles() bool { return s.pile != nil || s.space.Pump != nil || AbstractAfter == 0 }
+
+// maySwarm reports whether it is time for walks, whose runs are longer than those of a search.
+func (s *search) maySwarm() bool { return s.stage == large && s.goal.opts.Reduce.Has(system.Prove) }
 
 // outline returns nil or the outline, with the packed monitor for each state of its automaton.
 // One that may meet a bound is a last resort, since the search may show that none is met.
@@ -56,7 +89,7 @@ func (s *search) outline() (*system.Outline, *graph.Table) {
 	m, states := newMonitor(s.against, true), &graph.Table{}
 	key := m.pack(nil)
 	states.Intern(key)
-	o := s.sys.(system.Abstractable).Outline(func(state int, step system.StepID) int { //nolint:forcetypeassert // see abstractionDue
+	o := s.abstractable().Outline(func(state int, step system.StepID) int {
 		if len(m.usesOf(step)) == 0 {
 			return state
 		}
@@ -66,7 +99,7 @@ func (s *search) outline() (*system.Outline, *graph.Table) {
 		next, _ := states.Intern(key)
 		return int(next)
 	})
-	if o == nil || o.Bounded && !s.counted && !s.space.Bounded {
+	if o == nil || o.Bounded && s.stage == grown && !s.space.Bounded {
 		return nil, nil
 	}
 	return o, states
@@ -90,23 +123,32 @@ type abstraction struct {
 	exact system.System
 }
 
-// abstractions yields ever finer counter abstractions, as long as they are small.
-func (s *search) abstractions(yield func(*abstraction) bool) {
-	if !s.counted || !s.goal.opts.Reduce.Has(system.Count) || s.pile == nil && s.space.Pump == nil && AbstractAfter > 0 {
-		return
-	}
-	for _, detail := range details {
-		sys := s.sys.(system.Abstractable).Counting(detail) //nolint:forcetypeassert // see abstractionDue
-		if sys == nil {
-			return
-		}
-		if a := s.abstract(sys); a == nil || !yield(a) {
-			return
+// abstractions yields counter abstractions of some details, unless it has done so before. One that is
+// too large is passed over: a finer one can be smaller, since it makes up fewer tokens.
+func (s *search) abstractions(details []int) iter.Seq[*abstraction] {
+	due := s.piles() && !s.counted && s.goal.opts.Reduce.Has(system.Count)
+	s.counted = s.piles()
+	return func(yield func(*abstraction) bool) {
+		for failures := 0; due && failures < 2 && len(details) > 0; details = details[1:] {
+			// Fairness costs states, and no move is put off for ever if every run can end.
+			a := s.abstract(details[0], false)
+			if a != nil && a.product.reduced && a.losing(a.space.IsFinal) != nil {
+				a = s.abstract(details[0], true)
+			}
+			if a == nil {
+				failures++
+			} else if !yield(a) {
+				return
+			}
 		}
 	}
 }
 
-func (s *search) abstract(sys system.System) *abstraction {
+func (s *search) abstract(detail int, fair bool) *abstraction {
+	sys := s.abstractable().Counting(detail, fair)
+	if sys == nil {
+		return nil
+	}
 	budget, p := s.budget.Within(countingStates), newProduct(sys, s.against, s.goal.opts.Reduce)
 	defer budget.Close()
 	a := &abstraction{search: &search{question: s.question, goal: s.goal, sys: sys, product: p, space: graph.NewSpace(p, budget)}, exact: s.sys}

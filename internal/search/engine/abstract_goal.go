@@ -12,7 +12,12 @@ func (s *search) abstractGoal() (p *path, decided bool) {
 	if s.outlineMissesGoal() {
 		return nil, true
 	}
-	for a := range s.abstractions {
+	if s.maySwarm() {
+		if p := s.swarmGoal(); p != nil {
+			return p, true
+		}
+	}
+	for a := range s.abstractions(allDetails) {
 		if p := a.realGoal(); p != nil {
 			return p, true
 		}

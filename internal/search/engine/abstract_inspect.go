@@ -11,7 +11,11 @@ import (
 // abstractFindings notes what the abstractions show to be real, and reports
 // whether they prove that there is nothing more.
 func (in *inspection) abstractFindings() bool {
+	if in.maySwarm() && len(in.sites) == 0 {
+		in.swarmFindings()
+	}
 	if in.Unbounded != nil {
+		in.counted = true // it would not tell a pile without end from any other
 		return false
 	}
 	if o, _ := in.outline(); o != nil && (o.Finishes || in.Stuck == nil && in.Trap == nil) &&
@@ -19,7 +23,11 @@ func (in *inspection) abstractFindings() bool {
 		in.accept(o.Bounded)
 		return true
 	}
-	for a := range in.abstractions {
+	details := allDetails
+	if len(in.sites) > 0 {
+		details = details[:1] // the verdict is known
+	}
+	for a := range in.abstractions(details) {
 		in.noteReal(a)
 		if in.hasAllOf(a) {
 			in.accept(a.space.Bounded)
@@ -40,33 +48,38 @@ func (in *inspection) overflow() error {
 	return &graph.LimitError{Reason: fmt.Sprintf("tokens pile up on %s", in.pile.Title())}
 }
 
-func (in *inspection) findingsAt(a *abstraction, id int32) (found []Finding) {
-	state := a.space.At(id)
+func (in *inspection) findingsAt(a *abstraction, id int32) []Finding {
+	return in.findingsIn(a.space.At(id), a.space.IsFinal(id))
+}
+
+func (in *inspection) findingsIn(state system.State, final bool) (found []Finding) {
 	if in.Alert != nil {
 		for _, alert := range state.Alerts(nil) {
 			found = append(found, in.Alert(alert))
 		}
 	}
-	if in.Stuck != nil && a.space.IsFinal(id) && state.Outcome() == system.Stuck {
+	if in.Stuck != nil && final && state.Outcome() == system.Stuck {
 		found = append(found, in.Stuck(state.Waits(nil))...)
 	}
 	return found
 }
 
-func (in *inspection) noteReal(a *abstraction) {
-	note := func(id int32, endless bool, findings []Finding) {
-		known := len(in.sites)
-		in.note(0, findings...)
-		for i := known; i < len(in.sites); i++ {
-			in.sites[i].path = a.pathTo(id, endless)
-		}
+// noteOn notes findings whose run does not lie in the inspection's own space.
+func (in *inspection) noteOn(findings []Finding, run func() *path) {
+	known := len(in.sites)
+	in.note(0, findings...)
+	for i := known; i < len(in.sites); i++ {
+		in.sites[i].path = run()
 	}
+}
+
+func (in *inspection) noteReal(a *abstraction) {
 	for _, id := range a.real {
-		note(id, false, in.findingsAt(a, id))
+		in.noteOn(in.findingsAt(a, id), func() *path { return a.pathTo(id, false) })
 	}
 	if in.Trap != nil {
 		for _, trap := range a.realTraps() {
-			note(trap[0], true, in.Trap(Trap{a.search, trap}))
+			in.noteOn(in.Trap(Trap{a.search, trap}), func() *path { return a.pathTo(trap[0], true) })
 		}
 	}
 }
@@ -124,10 +137,17 @@ func (c *Coverage) abstractSteps(s *search, candidates []*Candidate) bool {
 	if o, _ := s.outline(); o != nil {
 		keepOnly(o.Steps, o.Bounded)
 	}
+	if s.maySwarm() {
+		for walk := range s.swarm() {
+			if len(walk) > 0 {
+				c.seen[walk[len(walk)-1].Step] = true
+			}
+		}
+	}
 	if len(c.open(candidates)) == 0 {
 		return true
 	}
-	for a := range s.abstractions {
+	for a := range s.abstractions(allDetails) {
 		for _, id := range a.real {
 			c.mark(c.seen, a.space.Step[a.game.First[id]:a.game.First[id+1]])
 		}
