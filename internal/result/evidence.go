@@ -1,13 +1,9 @@
 package result
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"reflect"
 	"runtime/debug"
 	"strings"
-
-	"github.com/bpelcheck/bpelcheck/internal/source"
 )
 
 // An Input is a file that a verdict rests on.
@@ -15,27 +11,6 @@ type Input struct {
 	File string
 	// SHA256 is that of its bytes, in hexadecimal. It is empty for what cannot be read again, such as a pipe.
 	SHA256 string
-}
-
-// NewInput takes the digest of a file.
-func NewInput(file string) Input {
-	if !source.IsFile(file) {
-		return Input{File: file}
-	}
-	data, err := source.ReadFile(file, source.MaxSize)
-	if err != nil {
-		return Input{File: file}
-	}
-	sum := sha256.Sum256(data)
-	return Input{file, hex.EncodeToString(sum[:])}
-}
-
-// SHA256 is that of the process's own file, or of the log.
-func (p *Process) SHA256() string {
-	if len(p.Inputs) == 0 {
-		return ""
-	}
-	return p.Inputs[0].SHA256
 }
 
 // Version is that of bpelcheck, also where it is a library of another program.

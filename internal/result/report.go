@@ -21,7 +21,7 @@ type Report struct {
 	Stale []Stale
 	// RulesFiles are the rules files that were used.
 	RulesFiles []string
-	// Inputs are those files, and the baselines that were used.
+	// Inputs are those files, the baselines, and the other files in which steps of the processes are written.
 	Inputs []Input
 	// Settings are the options that can change a result, by the names of their flags with "_" for "-".
 	Settings map[string]any
@@ -36,8 +36,8 @@ type Report struct {
 type Process struct {
 	File string
 	Name string
-	// Inputs are File, and then the other files that its activities are written in.
-	Inputs []Input
+	// SHA256 is that of File, as in an [Input].
+	SHA256 string
 	// Info is what is written in the model: its activities, edges and steps.
 	Info     *system.Info
 	Warnings []string

@@ -147,7 +147,7 @@ func (c *auditing) judge(ctx context.Context, a *audit.Audit) (err error) {
 	if !a.IsOfModel() {
 		return source.Errorf(s.File, 0, "log", "no event of the log is an activity of %s; is it the right model, and the right column (--activity)?", c.Model)
 	}
-	c.noteBaseline(s)
+	c.noteInputs(s)
 	questions := c.askRules(a)
 	if severity := s.SeverityOf(checks.FitsModel, propols.Warning); c.model != nil && !c.opts.NoBuiltins && severity != propols.Off {
 		ctx, config, cancel := c.limit(ctx, s.Config, s.File, checks.FitsModel)
@@ -175,10 +175,7 @@ func (c *auditing) judge(ctx context.Context, a *audit.Audit) (err error) {
 			p.Results = append(p.Results, q.result)
 		}
 	}
-	p.Inputs = []result.Input{{File: s.File, SHA256: p.Log.SHA256}}
-	if c.model != nil {
-		p.Inputs = append(p.Inputs, inputsOf(c.model)...)
-	}
+	p.SHA256 = p.Log.SHA256
 	c.report.Processes = append(c.report.Processes, p)
 	return nil
 }

@@ -79,8 +79,8 @@ type session struct {
 
 	mu       sync.Mutex
 	progress Progress
-	// baselines are those that some subject has used.
-	baselines []string
+	// inputs are the files that some subject rests on.
+	inputs map[string]bool
 }
 
 func newSession(opts Options, paths []string) *session {
@@ -89,7 +89,7 @@ func newSession(opts Options, paths []string) *session {
 	}
 	return &session{
 		opts: opts, paths: paths, rules: rules.NewSet(opts.forRules(), paths),
-		report: &result.Report{}, cache: project.NewCache(paths), slots: make(chan struct{}, opts.jobs()),
+		inputs: map[string]bool{}, report: &result.Report{}, cache: project.NewCache(paths), slots: make(chan struct{}, opts.jobs()),
 	}
 }
 

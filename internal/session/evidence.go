@@ -1,42 +1,56 @@
 package session
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/rules"
+	"github.com/bpelcheck/bpelcheck/internal/source"
 )
 
 // This file records what a report rests on, so that somebody else can make it again.
 
-// inputsOf lists a subject's file, and the others that its activities are written in.
-func inputsOf(s *rules.Subject) []result.Input {
-	inputs, seen := []result.Input{result.NewInput(s.File)}, map[string]bool{s.File: true, "": true}
-	for _, a := range s.Model.Info().Activities {
-		if !seen[a.File] {
-			seen[a.File], inputs = true, append(inputs, result.NewInput(a.File))
-		}
+// noteInputs remembers a subject's baseline, and the files that its activities and steps are written in.
+func (c *session) noteInputs(s *rules.Subject) {
+	files := map[string]bool{s.Baseline: true}
+	info := s.Model.Info()
+	for _, a := range info.Activities {
+		files[a.File] = true
 	}
-	return inputs
-}
-
-func (c *session) noteBaseline(s *rules.Subject) {
+	for i := range info.Steps {
+		files[info.Steps[i].File] = true
+	}
+	delete(files, "")
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if s.Baseline != "" && !slices.Contains(c.baselines, s.Baseline) {
-		c.baselines = append(c.baselines, s.Baseline)
-	}
+	maps.Copy(c.inputs, files)
 }
 
-// attest gives the report its settings, rules files and baselines.
+// attest gives the report its settings, and each input that is not among its processes.
 func (c *session) attest() {
-	slices.Sort(c.baselines)
-	for _, file := range slices.Concat(c.report.RulesFiles, c.baselines) {
-		c.report.Inputs = append(c.report.Inputs, result.NewInput(file))
+	for _, p := range c.report.Processes {
+		delete(c.inputs, p.File)
+	}
+	for _, file := range slices.Concat(c.report.RulesFiles, slices.Sorted(maps.Keys(c.inputs))) {
+		c.report.Inputs = append(c.report.Inputs, result.Input{File: file, SHA256: digest(file)})
 	}
 	c.report.Settings = c.opts.settings()
+}
+
+// digest is empty for what cannot be read again, such as a pipe.
+func digest(file string) string {
+	if !source.IsFile(file) {
+		return ""
+	}
+	data, err := source.ReadFile(file, source.MaxSize)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(data))
 }
 
 // settings leaves out what is left to the rules files, and what changes no result, such as Jobs.

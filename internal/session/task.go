@@ -59,8 +59,8 @@ func (c *session) start(ctx context.Context, t *task) {
 		c.release(t)
 		return
 	}
-	t.process = &result.Process{File: s.File, Name: t.info.Name, Inputs: inputsOf(s), Info: t.info, Warnings: t.info.Warnings}
-	c.noteBaseline(s)
+	t.process = &result.Process{File: s.File, Name: t.info.Name, SHA256: digest(s.File), Info: t.info, Warnings: t.info.Warnings}
+	c.noteInputs(s)
 	n := len(s.Rules)
 	t.results, t.failures = make([]*result.Result, n), make([]error, n+2)
 	var searches sync.WaitGroup

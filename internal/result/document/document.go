@@ -61,7 +61,7 @@ func newProcess(p *result.Process) Process {
 		warnings = append(warnings, r.Warnings...)
 	}
 	return Process{
-		File: filepath.ToSlash(p.File), Name: p.Name, SHA256: p.SHA256(), Inputs: each(p.Inputs[min(1, len(p.Inputs)):], newInput),
+		File: filepath.ToSlash(p.File), Name: p.Name, SHA256: p.SHA256,
 		Warnings: slices.Compact(warnings), Wiring: p.Info.Wiring, LTSStates: p.LTSStates, Results: each(p.Results, newResult), Log: newLog(p.Log),
 	}
 }

@@ -5,7 +5,7 @@ type Report struct {
 	Version    int      `json:"version"`
 	Tool       Tool     `json:"tool"`
 	RulesFiles []string `json:"rules_files"`
-	// Inputs are the rules files and baselines.
+	// Inputs are the rules files, the baselines, and the other files in which steps of the processes are written.
 	Inputs []Input `json:"inputs"`
 	// Settings are the options that can change a result, by the names of their flags with "_" for "-".
 	Settings    map[string]any `json:"settings"`
@@ -34,9 +34,8 @@ type Input struct {
 type Process struct {
 	File string `json:"file"`
 	Name string `json:"name"`
-	// SHA256 is that of File. Inputs are the other files that its activities are written in.
+	// SHA256 is that of File.
 	SHA256   string   `json:"sha256"`
-	Inputs   []Input  `json:"inputs,omitempty"`
 	Warnings []string `json:"warnings"`
 	// Wiring describes the wires of a composition.
 	Wiring    []string `json:"wiring,omitempty"`

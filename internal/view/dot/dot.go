@@ -33,7 +33,7 @@ func Write(w io.Writer, s *scene.Scene, caption []string, outcome string) error 
 	root := s.Info.Activities[0]
 	if root.Shape == system.Graph {
 		d.members(root)
-		d.callees(root)
+		d.callees()
 		d.outcome()
 	} else {
 		d.process(root, true)

@@ -1,8 +1,6 @@
 package dot
 
 import (
-	"slices"
-
 	"github.com/bpelcheck/bpelcheck/internal/source/printable"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/internal/view/scene"
@@ -34,10 +32,10 @@ func (d *drawing) members(graph *system.Activity) {
 	}
 }
 
-// callees draws the processes in other files that the run enters. They lie below the root, but are not among its children.
-func (d *drawing) callees(root *system.Activity) {
-	for _, a := range d.Info.Activities {
-		if a.Parent == root && d.At(a).Reached && !slices.Contains(root.Children, a) {
+// callees draws the processes in other files that the run enters.
+func (d *drawing) callees() {
+	for id, a := range scene.Callees(d.Info) {
+		if a != nil && a.ID == id && d.At(a).Reached {
 			d.cluster(heading(a), d.At(a).Tone, func() { d.members(a) })
 		}
 	}

@@ -51,7 +51,7 @@ func csvRow(p *result.Process, r *result.Result) map[string]string {
 		"file": slashed(p.File), "process": p.Name, "rule": r.Rule, "verdict": string(r.Verdict), "severity": string(r.Severity),
 		"standing": string(r.Standing()), "findings": strconv.Itoa(counting), "waived": strconv.Itoa(waived), "baselined": strconv.Itoa(baselined),
 		"message": r.Message, "assumes": strings.Join(r.Assumes, " "), "limit": r.Limit, "faults": r.Faults.String(),
-		"text": r.Sentence, "english": r.English, "sha256": p.SHA256(),
+		"text": r.Sentence, "english": r.English, "sha256": p.SHA256,
 	}
 	if r.Lead != nil {
 		row["location"] = place(result.Location{File: slashed(r.Lead.Location.File), Line: r.Lead.Location.Line})

@@ -38,7 +38,7 @@ var standings = []standing{
 	{Name: result.Vacuous, Meaning: "Holds only because no run puts the rule to the test."},
 	{Name: result.Bounded, Meaning: "Holds within bounds on the numbers of instances or messages."},
 	{Name: result.Assuming, Meaning: "Holds if the stated assumptions are true."},
-	{Name: result.Proved, Meaning: "Holds in every run of the model, with the faults that the rule is judged under."},
+	{Name: result.Proved, Meaning: "Holds in every case of the log, or in every run of the model under the stated faults."},
 }
 
 // An attestation is what stands before the processes.

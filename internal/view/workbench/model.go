@@ -28,6 +28,8 @@ type activity struct {
 	Process string `json:"process,omitempty"`
 	// Folded says that it is folded until the reader or a run opens it.
 	Folded bool `json:"folded,omitempty"`
+	// Called says that it lies in a process that is called in another file.
+	Called bool `json:"called,omitempty"`
 	// Source is an index into Sources.
 	Source  int       `json:"source,omitempty"`
 	Line    int       `json:"line,omitempty"`
@@ -80,6 +82,7 @@ func newDetail(p *result.Process, amount report.Source, root string) *detail {
 	for _, l := range p.Info.Lanes {
 		d.Lanes = append(d.Lanes, lane{l.Name, corners(l.Box)})
 	}
+	callees := scene.Callees(p.Info)
 	sources, folding := map[string]int{}, scene.New(p.Info, nil).Fold(room)
 	for _, a := range p.Info.Activities {
 		if _, ok := sources[a.File]; !ok {
@@ -88,9 +91,7 @@ func newDetail(p *result.Process, amount report.Source, root string) *detail {
 		}
 		view := newActivity(a)
 		view.Source, view.Folded = sources[a.File], a.Parent != nil && !folding.Whole(a)
-		if p.Info.Language == system.BPMN && view.Parent == 0 && view.Source > 0 { // a callee, until a run enters it
-			view.Folded = true
-		}
+		view.Called, view.Folded = callees[a.ID] != nil, view.Folded || callees[a.ID] == a
 		d.Activities = append(d.Activities, view)
 	}
 	for i, flow := range scene.Flows(p.Info) {

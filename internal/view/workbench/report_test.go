@@ -161,7 +161,7 @@ func TestThePrintoutIsComplete(t *testing.T) {
 
 	paper := b.print()
 	for _, p := range r.Processes {
-		assert.Contains(t, paper, p.File+p.SHA256())
+		assert.Contains(t, paper, p.File+p.SHA256)
 	}
 	for i := range rules {
 		assert.Equal(t, 2, strings.Count(paper, fmt.Sprintf("rule-%d-end", i)), "once with its text, and once with its finding")

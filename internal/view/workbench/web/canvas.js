@@ -18,7 +18,7 @@ const canvasSigns = {
 export function savedDrawing(detail) {
   const { activities, edges = [], lanes = [], language } = detail;
   const placed = activities.flatMap((a, id) => (a.box ? [{ a, id, box: a.box }] : []));
-  const outer = activities.filter((a) => a.shape === "basic" && !a.source && (language === "net" || activities[a.parent].parent <= 0));
+  const outer = activities.filter((a) => a.shape === "basic" && !a.called && (language === "net" || activities[a.parent].parent <= 0));
   const spots = new Set(placed.map(({ box }) => `${box[0]} ${box[1]}`));
   if (spots.size <= 0.8 * placed.length || outer.filter((a) => a.box).length < 0.8 * outer.length || activities[0].tag === "composition") return undefined;
 

@@ -14,7 +14,7 @@ export function drawingOf(detail, changed) {
   const laidOut = detail.language === "net" ? spacedNet(detail) : detail;
   const saved = laidOut && savedDrawing(laidOut);
   if (!saved) return blockDrawing(detail, changed);
-  const called = (id = 0) => Boolean(detail.activities[id].source) && !detail.activities[id].box;
+  const called = (id = 0) => Boolean(detail.activities[id].called);
   if (!detail.activities.some((_, id) => called(id))) return saved;
   const blocks = blockDrawing(detail, changed, called);
   return {

@@ -121,6 +121,7 @@ interface Activity {
   process?: string;
   implied?: boolean;
   folded?: boolean;
+  called?: boolean;
   source?: number;
   line?: number;
   end?: number;
