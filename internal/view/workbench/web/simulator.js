@@ -67,6 +67,7 @@ export function simulatorPanel() {
       h("ul", { class: "rule-states" }, rules.map(({ rule, state, notes = [] }) => h("li", {}, [
         h("span", { class: `badge ${state.replaceAll(" ", "-")}` }, [state]), ` ${rule}`, h("div", { class: "quiet" }, [notes.join("; ")]),
       ]))),
+      dataOf(scene),
       h("h4", {}, ["So far"]),
       list,
     ]);
@@ -86,4 +87,13 @@ export function simulatorPanel() {
       put(body, []);
     },
   };
+}
+
+/**
+ * The latest value of each variable, if the walk knows any.
+ * @param {Scene} scene
+ */
+function dataOf(scene) {
+  const values = [...new Map(scene.frames.flatMap((step) => step.values ?? []))].map(([name, value]) => h("li", {}, [`${name} = ${value}`]));
+  return values.length > 0 && h("div", { class: "values" }, [h("h4", {}, ["Data"]), h("ul", {}, values)]);
 }
