@@ -25,7 +25,7 @@ var standard = []string{
 	"wide:254:branch-in-order", "deep:1000:first-is-closed", "links:100:root-before-last", "saga:10:do-before-undo",
 	"visible:12:all-in-order", "visible:11:some-ahead-of-next", "visible:10:ring-parity",
 	"wide:1000", "wide:10000", "deep:1000", "deep:10000", "links:1024", "saga:100", "saga:1000", "saga:10000",
-	"visible:2000:all-in-order", "visible:256:some-ahead-of-next", "visible:64:ring-parity", "mixed:18", "mixed-all:18",
+	"visible:2000:all-in-order", "visible:256:some-ahead-of-next", "visible:64:ring-parity", "mixed:18", "mixed-all:18", "flags:10", "flags:100",
 	"rework:6", "rework:100", "complex:6", "complex:100", "reminders:4", "reminders:30", "flood:3", "flood:6",
 }
 

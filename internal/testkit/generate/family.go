@@ -67,7 +67,7 @@ func rule(name string, holds bool, kind, p, q string) Rule {
 
 // Families make benchmarks of size 3 or more. The first rule of each holds.
 var Families = map[string]func(n int) *Benchmark{
-	"wide": wide, "deep": deep, "links": links, "saga": saga, "visible": visible,
+	"wide": wide, "deep": deep, "links": links, "saga": saga, "visible": visible, "flags": flags,
 	"mixed":     func(n int) *Benchmark { return mixed(n, "expected") },
 	"mixed-all": func(n int) *Benchmark { return mixed(n, "all") },
 }
