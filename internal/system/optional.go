@@ -21,6 +21,22 @@ func OverApproximates(sys System) bool {
 	return ok && lifter.OverApproximates()
 }
 
+// A Refiner is a Model that can leave out most of its data, and take it in bit by bit.
+type Refiner interface {
+	// Coarsest returns the coarsest abstraction for a query, or nil if there is none. It
+	// has every path of the query's System, and with endless also every endless run.
+	Coarsest(ctx context.Context, q Query, endless bool) (Abstraction, error)
+}
+
+// An Abstraction is a System that may have many paths which cannot be lifted.
+type Abstraction interface {
+	System
+	Lifter
+	// Refine returns an abstraction that knows more of what has kept paths of this one
+	// from being lifted, or nil if it has learnt nothing.
+	Refine(ctx context.Context) (Abstraction, error)
+}
+
 // A Reducer is a State with independence information.
 type Reducer interface {
 	// Stubborn returns a non-empty subset of moves, which are all the moves of

@@ -125,6 +125,7 @@ const (
 	Simplify                        // forget the parts of a rule that are decided
 	Prove                           // spare the searches that a [Prover] can
 	Count                           // decide an [Abstractable] system by its counter abstraction
+	Refine                          // try the abstractions of a [Refiner] on a search that grows large
 
 	AllReductions = 1<<iota - 1
 )

@@ -43,7 +43,11 @@ func (l *lifter) options() (moves []system.Move, done bool) {
 		return moves, false
 	}
 	if t := l.task(); t != nil && t.member == nil {
-		moves = slices.DeleteFunc(l.state.MovesAt(t.Place, l.buf[:0]), func(m system.Move) bool { return !l.state.Describe(m).Same(t.Choice) })
+		moves = l.state.MovesAt(t.Place, l.buf[:0])
+		if len(moves) > 0 && !slices.ContainsFunc(moves, func(m system.Move) bool { return l.state.Describe(m).Same(t.Choice) }) {
+			l.noteForced(moves[0])
+		}
+		moves = slices.DeleteFunc(moves, func(m system.Move) bool { return !l.state.Describe(m).Same(t.Choice) })
 		if len(moves) > 0 {
 			return l.scripted(t, slices.Clone(moves)), false
 		}
@@ -156,6 +160,9 @@ func (l *lifter) offer(t machine.Thread) ([]system.Move, urgency) {
 	}
 	for r := range ranked {
 		if len(ranked[r]) > 0 {
+			if rank(r) == offRoute {
+				l.noteForced(ranked[r][0])
+			}
 			return slices.Concat(ranked[r:max(rank(r)+1, derails)]...), urgencies[r]
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel/internal/machine"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/slice"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/store"
+	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -70,6 +71,8 @@ type lifter struct {
 	buf         []system.Move
 	// isScripted says that the moves on offer are those of the task at hand.
 	isScripted bool
+	// jumper is nil if every choice is tried.
+	jumper *backjumper
 }
 
 // A choicePoint is a state with moves that have not been tried.
@@ -78,6 +81,7 @@ type choicePoint struct {
 	next, lapAt, steps int
 	moves              []system.Move
 	isScripted         bool
+	at                 *tree.Node
 }
 
 const (
@@ -89,15 +93,26 @@ const (
 // Lift turns a path of a slice's machine into a run of the whole, which has the
 // same watched steps and outcome.
 func Lift(cut *slice.Slice, small, whole *machine.Machine, moves []system.Move, loop int) (*Walk, error) {
-	l := &lifter{
+	if walk := newLifter(cut, small, whole, moves, loop).follow(); walk != nil {
+		return walk, nil
+	}
+	return nil, errors.New("the whole process does not follow the slice")
+}
+
+func newLifter(cut *slice.Slice, small, whole *machine.Machine, moves []system.Move, loop int) *lifter {
+	return &lifter{
 		recorder: newRecorder(whole), script: writeScript(cut, small, whole, moves, loop),
 		cut: cut, small: small, calm: cut.Route(nil, slice.Complete), lapAt: -1, seen: map[uint64]bool{},
 	}
+}
+
+// follow returns nil if it finds no run.
+func (l *lifter) follow() *Walk {
 	l.begin(0)
-	for l.undone < maxUndone && len(l.steps) < maxSteps {
+	for (l.undone < maxUndone || l.jumper != nil) && len(l.steps) < maxSteps {
 		options, done := l.options()
 		if done {
-			return l.walk(l.lapAt), nil
+			return l.walk(l.lapAt)
 		}
 		options = l.branch(options)
 		if options == nil {
@@ -108,7 +123,7 @@ func Lift(cut *slice.Slice, small, whole *machine.Machine, moves []system.Move, 
 			l.begin(l.next + 1)
 		}
 	}
-	return nil, errors.New("the whole process does not follow the slice")
+	return nil
 }
 
 func (l *lifter) task() *task {
@@ -145,11 +160,18 @@ func (l *lifter) branch(moves []system.Move) []system.Move {
 		key := l.log.Hash + uint64(l.next)*0x9e3779b97f4a7c15
 		if !l.seen[key] {
 			l.seen[key] = true
-			l.choices = append(l.choices, choicePoint{l.state.Mark(), l.next, l.lapAt, len(l.steps), append([]system.Move{}, moves[1:]...), l.isScripted})
+			if l.jumper != nil {
+				l.asLastTime(moves)
+			}
+			at := l.state.Describe(moves[0]).Node
+			l.choices = append(l.choices, choicePoint{l.state.Mark(), l.next, l.lapAt, len(l.steps), append([]system.Move{}, moves[1:]...), l.isScripted, at})
 			return moves
 		}
 	} else if len(moves) == 1 {
 		return moves
+	}
+	if l.jumper != nil {
+		l.jump()
 	}
 	if len(l.choices) == 0 {
 		return nil
@@ -161,6 +183,10 @@ func (l *lifter) branch(moves []system.Move) []system.Move {
 	c.moves = moves[1:]
 	if len(c.moves) == 0 {
 		l.choices = l.choices[:len(l.choices)-1]
+	}
+	if l.jumper != nil {
+		taken := l.state.Describe(moves[0])
+		l.jumper.saved[taken.Place] = taken
 	}
 	l.aim()
 	l.agenda, l.log.Woken = agenda{}, l.state.Threads()

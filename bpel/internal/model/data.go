@@ -109,21 +109,20 @@ func (m *Model) analyse(ctx context.Context, faults system.Faults, precision sys
 	if count, parallel := precise.Steering(); count <= cheapConditions && parallel <= cheapParallel {
 		return precise
 	}
-	coarse := slice.Analyse(m.catalog, setting)
-	if coarse.CanHang() || m.mayTrapWithPartners() || slices.ContainsFunc(precise.Loops(), func(n *tree.Node) bool { return m.mayTrap(ctx, coarse, n) }) {
+	if ends, _ := m.loopsEnd(ctx, faults); !ends { // with an error the memo drops this
 		return precise
 	}
+	coarse, _ := m.coarseAnalysis(ctx, faults)
 	return coarse
 }
 
 // withWriters grows a slice until it has all that writes what its conditions read.
-func (m *Model) withWriters(ctx context.Context, cut *slice.Slice, request slice.Request, opts system.Query) (*slice.Slice, store.Plan, error) {
-	suspect, follows := m.suspect(opts), m.followsData(opts)
+func (m *Model) withWriters(ctx context.Context, cut *slice.Slice, request slice.Request, suspect *tree.Variable, follows func(*tree.Expr) bool) (*slice.Slice, store.Plan, error) {
 	for {
 		if err := graph.Stopped(ctx); err != nil {
 			return nil, nil, err
 		}
-		conds := slices.DeleteFunc(slices.Clone(cut.Conditions), func(c *tree.Expr) bool { return !follows || !m.tracker().Trackable(c) })
+		conds := slices.DeleteFunc(slices.Clone(cut.Conditions), func(c *tree.Expr) bool { return !follows(c) })
 		if len(conds) == 0 && suspect == nil {
 			return cut, nil, nil
 		}

@@ -13,6 +13,15 @@ type process struct {
 	model *Model
 	opts  system.Query
 	cut   *slice.Slice // nil for the whole
+	// whole is made for the first path that is lifted.
+	whole *machine.Machine
+}
+
+func (p *process) wholeMachine() (_ *machine.Machine, err error) {
+	if p.whole == nil {
+		p.whole, err = p.model.whole(p.opts)
+	}
+	return p.whole, err
 }
 
 // OverApproximates implements [system.Lifter]: data is followed, but the summaries
@@ -27,6 +36,11 @@ func (p *process) Lift(moves []system.Move, loop int) (*system.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	return p.explained(walk), nil
+}
+
+// explained returns the run of a walk, with its values and assumptions.
+func (p *process) explained(walk *guide.Walk) *system.Run {
 	run, follows := &walk.Run, p.opts.FollowsData() || p.opts.Given != ""
 	if follows {
 		run.Values, run.Assumed = p.model.tracker().Explain(walk.Events)
@@ -37,14 +51,14 @@ func (p *process) Lift(moves []system.Move, loop int) (*system.Run, error) {
 			listed[s.Assumed], run.Assumed = true, append(run.Assumed, s.Assumed)
 		}
 	}
-	return run, nil
+	return run
 }
 
 func (p *process) walk(moves []system.Move, loop int) (*guide.Walk, error) {
 	if p.cut == nil {
 		return guide.Replay(p.Machine, moves, loop), nil
 	}
-	whole, err := p.model.whole(p.opts)
+	whole, err := p.wholeMachine()
 	if err != nil {
 		return nil, err
 	}

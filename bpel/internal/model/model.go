@@ -35,6 +35,8 @@ type Model struct {
 	constants bool
 	// analyses is indexed by fault mode and then by precision.
 	analyses [system.AllFaults + 1][system.Exact + 1]graph.Memo[*slice.Analysis]
+	coarse   [system.AllFaults + 1]graph.Memo[*slice.Analysis]
+	ending   [system.AllFaults + 1]graph.Memo[bool]
 }
 
 // New takes time linear in the size of the process. partners may be nil.
@@ -71,7 +73,7 @@ func (m *Model) System(ctx context.Context, opts system.Query) (system.System, e
 	if err != nil {
 		return nil, err
 	}
-	return m.sliced(ctx, opts, a, nil)
+	return m.sliced(ctx, opts, a, nil, nil)
 }
 
 func (m *Model) config(opts system.Query) machine.Config {
@@ -96,8 +98,9 @@ func (m *Model) whole(opts system.Query) (*machine.Machine, error) {
 	return machine.New(cfg)
 }
 
-// sliced compiles the slice that has the watched steps and some more nodes.
-func (m *Model) sliced(ctx context.Context, opts system.Query, a *slice.Analysis, keep []*tree.Node) (*process, error) {
+// sliced compiles the slice that has the watched steps and some more nodes. Unless
+// only is nil, it follows just the conditions that pass it.
+func (m *Model) sliced(ctx context.Context, opts system.Query, a *slice.Analysis, keep []*tree.Node, only func(*tree.Expr) bool) (*process, error) {
 	cfg := m.config(opts)
 	for _, s := range opts.Watch {
 		if n := m.catalog.NodeOf(s); n != nil {
@@ -111,19 +114,22 @@ func (m *Model) sliced(ctx context.Context, opts system.Query, a *slice.Analysis
 			}
 		}
 	}
-	follows := m.followsData(opts)
+	withData := m.followsData(opts)
+	follows := func(cond *tree.Expr) bool {
+		return withData && m.tracker().Trackable(cond) && (only == nil || only(cond))
+	}
 	request := slice.Request{Keep: keep, Reduce: opts.Reduce, Waits: opts.Aspect == system.Waits}
 	request.Observed = func(l *tree.Link) bool {
 		f := m.catalog.Links[l]
-		return cfg.Watched[f.True] || cfg.Watched[f.False] || follows && l.Cond != nil && m.tracker().Trackable(l.Cond)
+		return cfg.Watched[f.True] || cfg.Watched[f.False] || l.Cond != nil && follows(l.Cond)
 	}
-	cut, plan, err := m.withWriters(ctx, a.Cut(request), request, opts)
+	cut, plan, err := m.withWriters(ctx, a.Cut(request), request, m.suspect(opts), follows)
 	if err != nil {
 		return nil, err
 	}
 	cfg.Root, cfg.Plan, cfg.Terse = cut.Root, plan, true
 	small, err := machine.New(cfg)
-	return &process{small, m, opts, cut}, err
+	return &process{Machine: small, model: m, opts: opts, cut: cut}, err
 }
 
 // Parts implements [system.Prover]. Each variable that may be read too early is

@@ -15,6 +15,19 @@ import (
 // loopStates is how many states are spent on showing that a loop can always end.
 const loopStates = 20_000
 
+// loopsEnd reports whether no run hangs, be its conditions free or decided by data.
+func (m *Model) loopsEnd(ctx context.Context, faults system.Faults) (bool, error) {
+	return m.ending[faults].Get(ctx, func() bool {
+		precise, err := m.analysisAt(ctx, faults, system.Exact)
+		if err != nil {
+			return false // ctx has ended, so the memo drops this
+		}
+		coarse, err := m.coarseAnalysis(ctx, faults)
+		return err == nil && !coarse.CanHang() && !m.mayTrapWithPartners() &&
+			!slices.ContainsFunc(precise.Loops(), func(n *tree.Node) bool { return m.mayTrap(ctx, coarse, n) })
+	})
+}
+
 // mayTrap reports whether data may keep a run in the loop for ever.
 //
 // The loop and the event handlers around it are followed with their data. The
@@ -33,7 +46,7 @@ func (m *Model) mayTrap(ctx context.Context, coarse *slice.Analysis, loop *tree.
 	}
 	// Stubborn sets would leave out moves of the loop in favour of others.
 	opts := system.Query{Faults: coarse.Faults, Precision: system.Approximate, Given: m.given, Reduce: system.AllReductions &^ system.Stubborn}
-	sys, err := m.sliced(ctx, opts, coarse, keep)
+	sys, err := m.sliced(ctx, opts, coarse, keep, nil)
 	if err != nil {
 		return true
 	}

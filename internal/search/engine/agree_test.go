@@ -107,7 +107,12 @@ func (s *sample) configs() []engine.Config {
 	reference.Reference = true
 	part.Without = system.AllReductions &^ mixes[s.random.IntN(len(mixes))]
 	part.Exact = part.Without.Has(system.Prove)
-	return []engine.Config{reference, s.cfg, part}
+	if !s.cfg.Data {
+		return []engine.Config{reference, s.cfg, part}
+	}
+	abstract := s.cfg
+	abstract.Eager, abstract.Without = true, system.Prove
+	return []engine.Config{reference, s.cfg, part, abstract}
 }
 
 func (s *sample) compareRule() (violated int) {

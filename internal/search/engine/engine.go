@@ -25,7 +25,9 @@ type Config struct {
 	// Data follows the values that steer the process.
 	Data bool
 	// Exact keeps the fast engine from trying an over-approximation of data first.
-	Exact  bool
+	Exact bool
+	// Eager has abstractions tried at once, and not only when a search grows large.
+	Eager  bool
 	Bounds system.Bounds
 	Limits graph.Limits
 	// Witness asks for a run that triggers and keeps a rule that holds.

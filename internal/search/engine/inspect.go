@@ -95,15 +95,32 @@ type siteKey struct {
 	mild bool
 }
 
+func keyOf(f Finding) siteKey { return siteKey{OffenderOf(f.At), f.Part, f.Mild} }
+
 func (q *question) inspect(opts system.Query, how Inspection) ([]Finding, error) {
-	sys, err := q.model.System(q.ctx, opts)
-	if err != nil {
-		return nil, err
-	}
 	var earlier []Finding
+	once, settled := &refinement{question: q}, false
+	refined := func(states int) bool {
+		if once.due(opts, states) {
+			var found []Finding
+			found, settled = q.inspectByRefining(opts, how)
+			earlier = append(found, earlier...)
+		}
+		return settled
+	}
+	if refined(0) {
+		return earlier, nil
+	}
+	sys, err := q.system(opts)
+	if err != nil {
+		return earlier, err
+	}
 	for {
-		in := &inspection{search: q.newSearch(sys, goal{against: never(), opts: opts}), Inspection: how, known: map[siteKey]bool{}}
-		err := in.explore()
+		in := q.newInspection(sys, opts, how)
+		err := in.explore(refined)
+		if settled {
+			return earlier, nil
+		}
 		// Even a part of the space shows true traps, if no move was left out.
 		in.traps = in.space.Graph().Traps()
 		doubtful := len(in.traps) > 0 && in.product.reduced
@@ -117,10 +134,10 @@ func (q *question) inspect(opts system.Query, how Inspection) ([]Finding, error)
 		}
 		if doubtful && err == nil && !in.proved {
 			opts.Reduce &^= system.Stubborn
-			earlier = found
+			earlier = append(earlier, found...)
 			continue
 		}
-		if err != nil { // the states of the reduced search are real, so more work must not lose them
+		if err != nil { // more work must not lose what less has found
 			found = append(found, earlier...)
 		}
 		if pump := in.space.Pump; pump != nil && in.Unbounded != nil {
@@ -130,9 +147,14 @@ func (q *question) inspect(opts system.Query, how Inspection) ([]Finding, error)
 	}
 }
 
-func (in *inspection) explore() error {
+func (q *question) newInspection(sys system.System, opts system.Query, how Inspection) *inspection {
+	return &inspection{search: q.newSearch(sys, goal{against: never(), opts: opts}), Inspection: how, known: map[siteKey]bool{}}
+}
+
+// explore stops early if needless, which may be nil, says so of the number of states.
+func (in *inspection) explore(needless func(states int) bool) error {
 	var alerts []system.Alert
-	for !in.space.Complete() {
+	for !in.space.Complete() && (needless == nil || !needless(in.space.Len())) {
 		id, err := in.space.Expand()
 		in.result.Bounded = in.result.Bounded || in.space.Bounded
 		if err != nil {
@@ -165,7 +187,7 @@ func (in *inspection) explore() error {
 
 func (in *inspection) note(state int32, findings ...Finding) {
 	for _, f := range findings {
-		if key := (siteKey{OffenderOf(f.At), f.Part, f.Mild}); !in.known[key] {
+		if key := keyOf(f); !in.known[key] {
 			in.known[key] = true
 			in.sites = append(in.sites, site{Finding: f, state: state})
 		}

@@ -107,7 +107,10 @@ func (c *Coverage) settle(candidates []*Candidate) error {
 	opts := c.opts
 	opts.Unordered = true
 	for opts.Watch = c.open(candidates); len(opts.Watch) > 0; opts.Watch = c.open(candidates) {
-		sys, err := c.model.System(c.ctx, opts)
+		if c.refineFirst && c.canRefine(opts) {
+			return c.settleByRuns(candidates)
+		}
+		sys, err := c.system(opts)
 		if err != nil {
 			return err
 		}
@@ -115,8 +118,11 @@ func (c *Coverage) settle(candidates []*Candidate) error {
 			return c.settleByRuns(candidates)
 		}
 		s := c.newSearch(sys, goal{against: never(), opts: opts})
-		if err := c.count(s, candidates); err != nil || !s.space.Complete() {
+		if err := c.count(s, candidates); err != nil || s.proved {
 			return err
+		}
+		if !s.space.Complete() {
+			return c.settleByRuns(candidates)
 		}
 		if !s.product.reduced || len(s.space.Graph().Traps()) == 0 {
 			c.mark(c.never, c.open(candidates))
@@ -169,7 +175,8 @@ func (c *Coverage) settleByRuns(candidates []*Candidate) error {
 	return nil
 }
 
-// count marks the steps of a space as it grows.
+// count marks the steps of a space as it grows. It stops once all candidates have been
+// seen, or abstractions are the better way.
 func (c *Coverage) count(s *search, candidates []*Candidate) error {
 	space := s.space
 	var asked shortcuts
@@ -188,6 +195,8 @@ func (c *Coverage) count(s *search, candidates []*Candidate) error {
 		case err != nil:
 			return err
 		case s.abstractionDue() && c.abstractSteps(s, candidates):
+			return nil
+		case space.Len() > refineAfter && c.canRefine(c.opts):
 			return nil
 		case space.Pump != nil && space.Len() > pumpGrace:
 			return space.Pump.Err()

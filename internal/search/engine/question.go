@@ -27,12 +27,14 @@ type question struct {
 	whole *explicit
 	// latest is the space of the latest search.
 	latest *graph.Space
+	// refineFirst has abstractions tried before a search, and eager keeps it so.
+	refineFirst, eager bool
 }
 
 func ask(ctx context.Context, model system.Model, cfg Config) *question {
 	return &question{
 		ctx: ctx, model: model, info: model.Info(), reference: cfg.Reference, opts: cfg.reduced(),
-		budget: graph.NewBudget(ctx, cfg.Limits), reported: findingIndex{},
+		budget: graph.NewBudget(ctx, cfg.Limits), reported: findingIndex{}, refineFirst: cfg.Eager, eager: cfg.Eager,
 	}
 }
 
@@ -91,6 +93,8 @@ type path struct {
 	loop    int // where the lap of an endless run starts, or -1
 	outcome system.Outcome
 	partial bool
+	// run is set if the path has been lifted.
+	run *system.Run
 }
 
 // find returns a path that meets the goal, or nil if there is none.
@@ -145,7 +149,7 @@ func (q *question) exists(g goal) (bool, error) {
 	quick := g
 	quick.early = len(g.outcomes) == 0
 	p, err := q.find(quick)
-	if p == nil || !system.OverApproximates(p.sys) {
+	if p == nil || p.run != nil || !system.OverApproximates(p.sys) {
 		return p != nil, err
 	}
 	t, err := q.findRun(g)
@@ -157,11 +161,18 @@ const liftWork = 1000
 
 // lift makes a run of the unreduced model out of a path.
 func (q *question) lift(p *path) (*Trace, error) {
-	run, err := system.Lift(q.info, p.sys, p.moves, p.loop, p.outcome)
+	run, err := q.replay(p)
 	if err != nil {
 		return nil, err
 	}
 	q.shown += len(run.Steps) + len(q.info.Activities)
-	_ = q.budget.Spend(liftWork * (len(run.Steps) + len(q.info.Activities))) // the run stands; the next search stops
 	return &Trace{Run: run, Decisive: -1, Offence: -1, Partial: p.partial}, nil
+}
+
+func (q *question) replay(p *path) (*system.Run, error) {
+	if p.run != nil {
+		return p.run, nil
+	}
+	_ = q.budget.Spend(liftWork * (len(p.moves) + len(q.info.Activities))) // the run stands, and the next search stops
+	return system.Lift(q.info, p.sys, p.moves, p.loop, p.outcome)
 }

@@ -27,13 +27,31 @@ func (q *question) newSearch(sys system.System, g goal) *search {
 
 // findLazily is the fast engine.
 func (q *question) findLazily(g goal) (*path, error) {
-	sys, err := q.model.System(q.ctx, g.opts)
+	once := &refinement{question: q}
+	if once.due(g.opts, 0) {
+		if p, settled := q.findByRefining(g); settled {
+			return p, nil
+		}
+	}
+	sys, err := q.system(g.opts)
 	if err != nil {
 		return nil, err
 	}
+	return q.findIn(sys, g, once)
+}
+
+// system makes a system, and pays for that.
+func (q *question) system(opts system.Query) (system.System, error) {
+	if err := q.budget.Spend(sliceWork * len(q.info.Activities)); err != nil {
+		return nil, err
+	}
+	return q.model.System(q.ctx, opts)
+}
+
+func (q *question) findIn(sys system.System, g goal, once *refinement) (*path, error) {
 	for {
 		s := q.newSearch(sys, g)
-		if p, err := s.run(); p != nil || err != nil || s.proved {
+		if p, err := s.run(once); p != nil || err != nil || s.proved {
 			return p, err
 		}
 		traps := s.space.Graph().Traps()
@@ -58,8 +76,14 @@ const (
 )
 
 // run looks for a path that ends, or is accepted early.
-func (s *search) run() (*path, error) {
+func (s *search) run(once *refinement) (*path, error) {
 	for nextDive := firstDive; !s.space.Complete(); {
+		if once.due(s.goal.opts, s.space.Len()) {
+			if p, settled := s.findByRefining(s.goal); settled {
+				s.proved = true
+				return p, nil
+			}
+		}
 		id, err := s.space.Expand()
 		s.result.Bounded = s.result.Bounded || s.space.Bounded
 		if err != nil {
