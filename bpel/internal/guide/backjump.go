@@ -30,9 +30,13 @@ const maxJumps = 24
 func Attempt(cut *slice.Slice, small, whole *machine.Machine, moves []system.Move, bearsOn func(*tree.Expr) func(*tree.Node) bool) (*Walk, []*tree.Node) {
 	l := newLifter(cut, small, whole, moves, -1)
 	l.jumper = &backjumper{bearsOn: bearsOn, saved: map[machine.Place]machine.Choice{}}
+	// Data may keep the run in a loop that the path leaves.
+	l.maxSteps = 16 * (len(whole.Catalog.Process.Nodes) + len(moves))
+	l.maxUndone = maxJumps * l.maxSteps
 	if walk := l.follow(); walk != nil {
 		return walk, nil
 	}
+	l.jump()
 	return nil, l.jumper.obstacles
 }
 

@@ -67,8 +67,9 @@ type lifter struct {
 	agenda      agenda
 	choices     []choicePoint
 	seen        map[uint64]bool
-	undone      int
-	buf         []system.Move
+	// undone counts the steps that have been taken back.
+	undone, maxUndone, maxSteps int
+	buf                         []system.Move
 	// isScripted says that the moves on offer are those of the task at hand.
 	isScripted bool
 	// jumper is nil if every choice is tried.
@@ -103,13 +104,14 @@ func newLifter(cut *slice.Slice, small, whole *machine.Machine, moves []system.M
 	return &lifter{
 		recorder: newRecorder(whole), script: writeScript(cut, small, whole, moves, loop),
 		cut: cut, small: small, calm: cut.Route(nil, slice.Complete), lapAt: -1, seen: map[uint64]bool{},
+		maxUndone: maxUndone, maxSteps: maxSteps,
 	}
 }
 
 // follow returns nil if it finds no run.
 func (l *lifter) follow() *Walk {
 	l.begin(0)
-	for (l.undone < maxUndone || l.jumper != nil) && len(l.steps) < maxSteps {
+	for l.undone < l.maxUndone && len(l.steps) < l.maxSteps {
 		options, done := l.options()
 		if done {
 			return l.walk(l.lapAt)

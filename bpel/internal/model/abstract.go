@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/guide"
+	"github.com/bpelcheck/bpelcheck/bpel/internal/machine"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/slice"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -34,10 +35,10 @@ func (m *Model) Coarsest(ctx context.Context, opts system.Query, endless bool) (
 			return nil, err
 		}
 	}
-	return m.abstraction(ctx, opts, nil, nil)
+	return m.abstraction(ctx, opts, nil, nil, nil)
 }
 
-func (m *Model) abstraction(ctx context.Context, opts system.Query, followed []*tree.Expr, tests []*tree.Node) (system.Abstraction, error) {
+func (m *Model) abstraction(ctx context.Context, opts system.Query, followed []*tree.Expr, tests []*tree.Node, whole *machine.Machine) (system.Abstraction, error) {
 	a, err := m.coarseAnalysis(ctx, opts.Faults)
 	if err != nil {
 		return nil, err
@@ -48,6 +49,7 @@ func (m *Model) abstraction(ctx context.Context, opts system.Query, followed []*
 	if err != nil {
 		return nil, err
 	}
+	p.whole = whole
 	return &abstraction{process: p, followed: followed, tests: tests}, nil
 }
 
@@ -90,5 +92,5 @@ func (a *abstraction) Refine(ctx context.Context) (system.Abstraction, error) {
 	if len(tests) == len(a.tests) {
 		return nil, nil
 	}
-	return a.model.abstraction(ctx, a.opts, followed, tests)
+	return a.model.abstraction(ctx, a.opts, followed, tests, a.whole)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel/internal/guide"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/machine"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/slice"
+	"github.com/bpelcheck/bpelcheck/bpel/internal/store"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -30,6 +31,8 @@ type Model struct {
 	suspects func() []*tree.Variable
 	// trackable lists the conditions that data can decide.
 	trackable func() []*tree.Expr
+	// wholePlans makes plans that follow them all.
+	wholePlans func() func(unset *tree.Variable) store.Plan
 	// constants says that some condition is always true or false though it does
 	// not plainly say so. It is set by the first call of trackable.
 	constants bool
@@ -50,6 +53,7 @@ func newModel(c *catalog.Catalog, given string, tracker func() *data.Tracker) *M
 		return slices.DeleteFunc(data.Suspects(c.Process), func(v *tree.Variable) bool { return v.IsEmpty != nil && v.IsEmpty() })
 	})
 	m.trackable = sync.OnceValue(m.listTrackable)
+	m.wholePlans = sync.OnceValue(func() func(*tree.Variable) store.Plan { return m.tracker().Plans(m.trackable()) })
 	return m
 }
 
@@ -91,7 +95,7 @@ func (m *Model) config(opts system.Query) machine.Config {
 func (m *Model) whole(opts system.Query) (*machine.Machine, error) {
 	cfg := m.config(opts)
 	if m.followsData(opts) {
-		cfg.Plan = m.tracker().Plan(m.trackable(), m.suspect(opts))
+		cfg.Plan = m.wholePlans()(m.suspect(opts))
 	} else if suspect := m.suspect(opts); suspect != nil {
 		cfg.Plan = m.tracker().Plan(nil, suspect)
 	}

@@ -237,7 +237,8 @@ func (t *ruleCheck) noteLongest(d demand, excused map[Offender]bool, low, high t
 		} else if err != nil {
 			return err
 		}
-		if high = min(high, bound); run != nil {
+		high = min(high, bound)
+		if run != nil {
 			low = run.Overdue.Longest
 		}
 	}

@@ -147,7 +147,8 @@ func (w *waits) path(at int32) *path {
 	}
 	edges := w.space.PathTo(at)
 	follow := func(more []int32) {
-		if edges = append(edges, more...); len(more) > 0 {
+		edges = append(edges, more...)
+		if len(more) > 0 {
 			at = w.graph.To[more[len(more)-1]]
 		}
 	}

@@ -52,7 +52,8 @@ func (l *layer) overdue(c *schedule, late int) *system.Overdue {
 				return &system.Overdue{From: from, To: i + 1, Late: late >= 0, Answered: answered}
 			}
 		}
-		if now = next; begins {
+		now = next
+		if begins {
 			from = i + 1
 		}
 	}
@@ -66,7 +67,8 @@ func (l *layer) overdue(c *schedule, late int) *system.Overdue {
 func (l *layer) stretch(c *schedule, o *system.Overdue) {
 	to := min(o.To, len(c.steps))
 	longest := c.longest(o.From, to)
-	if o.Longest = longest.duration(); longest == unbounded {
+	o.Longest = longest.duration()
+	if longest == unbounded {
 		longest = ticksBelow(max(2*min(l.deadline.Allowed, system.LongestSpan/2), time.Second))
 	}
 	c.add(to, o.From, -longest)
