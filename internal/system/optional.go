@@ -37,6 +37,10 @@ type Abstraction interface {
 	Refine(ctx context.Context) (Abstraction, error)
 }
 
+// A BranchingSlicer is a Model whose slices honour [Preserve.Branching]: after each
+// watched step, the same is still possible as in the whole.
+type BranchingSlicer interface{ SlicesKeepBranching() }
+
 // A Reducer is a State with independence information.
 type Reducer interface {
 	// Stubborn returns a non-empty subset of moves, which are all the moves of

@@ -123,6 +123,15 @@ func (m *Model) sliced(ctx context.Context, opts system.Query, a *slice.Analysis
 		return withData && m.tracker().Trackable(cond) && (only == nil || only(cond))
 	}
 	request := slice.Request{Keep: keep, Reduce: opts.Reduce, Waits: opts.Aspect == system.Waits}
+	if opts.Branching {
+		request.Branching, request.Reduce = true, opts.Reduce&^(system.Twins|system.Links)
+		// A test settles what was unknown, and so what later tests can find.
+		for _, n := range m.catalog.Process.Nodes {
+			if slices.ContainsFunc(catalog.Conditions(n), follows) {
+				request.Keep = append(request.Keep, n)
+			}
+		}
+	}
 	request.Observed = func(l *tree.Link) bool {
 		f := m.catalog.Links[l]
 		return cfg.Watched[f.True] || cfg.Watched[f.False] || l.Cond != nil && follows(l.Cond)
@@ -135,6 +144,9 @@ func (m *Model) sliced(ctx context.Context, opts system.Query, a *slice.Analysis
 	small, err := machine.New(cfg)
 	return &process{Machine: small, model: m, opts: opts, cut: cut}, err
 }
+
+// SlicesKeepBranching implements [system.BranchingSlicer].
+func (m *Model) SlicesKeepBranching() {}
 
 // Parts implements [system.Prover]. Each variable that may be read too early is
 // a part of its own.

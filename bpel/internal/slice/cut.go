@@ -18,6 +18,9 @@ type Request struct {
 	Reduce system.Reductions
 	// Waits says that it matters who waits for which link.
 	Waits bool
+	// Branching says that it matters when the end of a subtree is settled. Only those that
+	// can do nothing but complete are then summarised. It does not go with Twins or Links.
+	Branching bool
 }
 
 // A Slice is a tree of copies, each with the ID of its original, and summaries.
@@ -102,7 +105,7 @@ func (c *cutter) keepCallers(h *tree.Node) {
 }
 
 func (c *cutter) needs(n *tree.Node) bool {
-	return c.kept[n] || c.of(n).expands() && c.parts[n] != justEnds
+	return c.kept[n] || c.of(n).expands() && c.parts[n] != justEnds || c.Branching && !c.of(n).outer.Trivial()
 }
 
 // activity returns what stands for an activity.

@@ -1,7 +1,9 @@
 package ctl
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
@@ -20,12 +22,31 @@ const (
 // Check judges a query in the initial state of a model. given, unless empty, is
 // a condition on the values received.
 //
-// The model is not reduced, since slices and stubborn sets keep its runs but not
-// the points at which they part. The search stops once the part explored settles
-// the formula. A limit makes the result undecided; an error says that the model
-// cannot be built, or a run of it not be replayed.
+// A large model is sliced if the formula allows it. The search stops once the part
+// explored settles the formula. A limit makes the result undecided; an error says that
+// the model cannot be built, or a run of it not be replayed.
 func Check(ctx context.Context, model system.Model, q *Query, cfg engine.Config, given string) (*engine.Result, error) {
-	sys, err := model.System(ctx, q.of(cfg, given))
+	whole := q.of(cfg, given)
+	slice, ok := q.sliced(model, cfg, given)
+	if !ok {
+		return check(ctx, model, q, cfg, whole)
+	}
+	if !cfg.Eager { // the run of a small model says more: see [engine.Trace.Parts]
+		small := cfg
+		small.Limits.MaxStates = min(cmp.Or(cfg.Limits.MaxStates, firstLook), firstLook)
+		if result, err := check(ctx, model, q, small, whole); err != nil || result.Verdict != engine.Undecided {
+			return result, err
+		}
+	}
+	result, err := check(ctx, model, q, cfg, slice)
+	if errors.Is(err, system.ErrNotReplayed) {
+		return check(ctx, model, q, cfg, whole)
+	}
+	return result, err
+}
+
+func check(ctx context.Context, model system.Model, q *Query, cfg engine.Config, query system.Query) (*engine.Result, error) {
+	sys, err := model.System(ctx, query)
 	if graph.IsLimit(err) {
 		return &engine.Result{Verdict: engine.Undecided, Limit: err.Error(), Faults: cfg.Faults.OrExpected()}, nil
 	} else if err != nil {

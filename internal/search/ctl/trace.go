@@ -50,12 +50,26 @@ func (e *explanation) trace(info *system.Info, sys system.System) (*engine.Trace
 	if r.loop < 0 && !t.Partial && e.stops(e.here()) {
 		t.Decisive = len(t.Steps)
 	} else if len(t.Steps) != len(r.edges) {
-		t.Decisive = -1
+		t.Decisive = r.inRun(t.Decisive, t.Steps)
 	}
 	if len(t.Steps) == len(r.edges) {
 		t.Parts = e.partsAlong(r.edges)
 	}
 	return t, nil
+}
+
+// inRun returns the place in a lifted run of one of the edges, or -1 unless the formula names its step.
+func (r *route) inRun(edge int, run []system.StepID) int {
+	named, at := r.query.Steps(), -1
+	if edge < 0 || !slices.Contains(named, r.space.Step[r.edges[edge]]) {
+		return -1
+	}
+	for _, e := range r.edges[:edge+1] {
+		if step := r.space.Step[e]; slices.Contains(named, step) {
+			at += 1 + slices.Index(run[at+1:], step)
+		}
+	}
+	return at
 }
 
 // maxParts is how many parts of a formula are followed along a run.

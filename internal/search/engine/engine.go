@@ -26,7 +26,7 @@ type Config struct {
 	Data bool
 	// Exact keeps the fast engine from trying an over-approximation of data first.
 	Exact bool
-	// Eager has abstractions tried at once, and not only when a search grows large.
+	// Eager has abstractions, and slices for CTL, tried at once, and not only when a search grows large.
 	Eager  bool
 	Bounds system.Bounds
 	Limits graph.Limits
