@@ -38,7 +38,7 @@ type Server struct {
 	mu      sync.Mutex
 	version string
 	report  *result.Report
-	// saving is held from the first look at a rules file until it is replaced.
+	// saving is held from the first look at a file until it is replaced.
 	saving sync.Mutex
 }
 
@@ -109,6 +109,11 @@ func (s *Server) Handler() http.Handler {
 	mux.Handle("POST /api/list", api(s.list))
 	mux.Handle("POST /api/remove", api(s.remove))
 	mux.Handle("POST /api/walk", api(s.walk))
+	mux.HandleFunc("GET /nets", editorPage)
+	mux.Handle("POST /api/nets/list", api(s.listNets))
+	mux.Handle("POST /api/nets/open", api(s.openNet))
+	mux.Handle("POST /api/nets/check", api(s.checkNets))
+	mux.Handle("POST /api/nets/save", api(s.saveNet))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -145,7 +150,8 @@ type statusError struct {
 
 func (r *statusError) Error() string { return r.reason }
 
-const maxRequest = 1 << 20
+// maxRequest has room for several nets.
+const maxRequest = 8 * maxNet
 
 // api makes a handler of a function from one JSON value to another.
 func api[Request any](answer func(context.Context, *Request) (any, error)) http.HandlerFunc {
