@@ -31,7 +31,7 @@ type Language struct {
 var languages = []Language{
 	{Name: "BPEL", Extensions: []string{".bpel", ".bpel.xml", ".bwp"}, Data: true, Read: readBPEL},
 	{Name: "BPMN", Extensions: []string{".bpmn", ".bpmn2", ".bpmn.xml", ".bpmn20.xml"}, Data: true, Read: bpmn.Open},
-	{Name: "Petri net", Extensions: []string{".pnml", ".owfn"}, Read: byPath(petri.Read)},
+	{Name: "Petri net", Extensions: []string{".pnml", ".owfn"}, Data: true, Read: byPath(petri.Read)},
 	{Name: "Rybu4WS", Extensions: []string{".rybu"}, Read: rybu.Open},
 }
 

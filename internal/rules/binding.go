@@ -39,7 +39,7 @@ type Binding struct {
 func (s *Subject) binding(r *Rule, config engine.Config) (*Binding, error) {
 	if r.Given.Value != "" && s.Model.Info().Language != system.Log && slices.ContainsFunc(s.Members, Member.lacksData) {
 		return nil, r.file.Errorf(r.Given.Pos, "given",
-			"in %s: the data of nets is not followed, so given: cannot be judged; leave them out with applies-to:", s.File)
+			"in %s: this language has no inputs, so given: cannot be judged; leave the file out with applies-to:", s.File)
 	}
 	config.Data = config.Data || r.Given.Value != ""
 	all, ok := assignments(r.ForEach, s.resolver(r.file).values)

@@ -320,3 +320,9 @@ func TestMostRealConditionsAreReduced(t *testing.T) {
 	t.Logf("%d of %d conditions are reduced to comparisons or constants", reduced, all)
 	assert.GreaterOrEqual(t, reduced*100, all*70)
 }
+
+// The limit might be no number, but that is no reason for an alarm.
+func TestALoopUpToAnUnknownLimitEnds(t *testing.T) {
+	m := process(t, "set $i = 0; while not($i > $in.p){ call a; set $i = $i + 1; }while")
+	assert.NotContains(t, modeltest.Faults(t, m, tracking), "can-finish")
+}

@@ -14,6 +14,11 @@ type Comparison[Name cmp.Ordered] struct {
 	Plus     Number
 }
 
+// Compare puts comparisons in a fixed order.
+func Compare[Name cmp.Ordered](a, b Comparison[Name]) int {
+	return cmp.Or(cmp.Compare(a.Left, b.Left), cmp.Compare(a.Right, b.Right), cmp.Compare(a.Relation, b.Relation), cmp.Compare(a.Plus, b.Plus))
+}
+
 // A system is a conjunction with its names numbered in order.
 type system[Name cmp.Ordered] struct {
 	names []Name
@@ -108,9 +113,7 @@ func Project[Name cmp.Ordered](list []Comparison[Name], isWhole, keep func(Name)
 		}
 	}
 	form := slices.Concat(s.bounds(kept), s.disequalities(kept))
-	slices.SortFunc(form, func(a, b Comparison[Name]) int {
-		return cmp.Or(cmp.Compare(a.Left, b.Left), cmp.Compare(a.Right, b.Right), cmp.Compare(a.Relation, b.Relation), cmp.Compare(a.Plus, b.Plus))
-	})
+	slices.SortFunc(form, Compare)
 	return slices.Compact(form), true
 }
 

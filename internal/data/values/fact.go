@@ -18,7 +18,8 @@ type fact struct {
 	// some packs sets of classes, each of which has a node.
 	some string
 	// relations packs those of a family, for its own term, or is what a computation knows.
-	relations string
+	// ifNumbers packs those that hold only if both their sides are numbers, which is not known yet.
+	relations, ifNumbers string
 }
 
 // exactly is the fact of one node in one of some classes.
@@ -35,8 +36,8 @@ func (f fact) or(g fact) fact {
 	if f.some == g.some {
 		both.some = f.some
 	}
-	if f.relations == g.relations {
-		both.relations = f.relations
+	if f.relations == g.relations && f.ifNumbers == g.ifNumbers {
+		both.relations, both.ifNumbers = f.relations, f.ifNumbers
 	}
 	return both
 }

@@ -111,11 +111,6 @@ func (f *Formula) mostWays() (yes, no float64) {
 			return passed, stopped
 		}
 		return stopped, passed
-	case pair: // either side may be no number
-		if isEquality(f.relation) && !f.numeric {
-			return 1, 1
-		}
-		return 1, 3
 	default:
 		return 1, 1
 	}

@@ -67,18 +67,18 @@ func (f *Formula) pairWays(w world, value bool, buf []world) []world {
 		cases = []world{w}
 	}
 	for _, w := range cases {
-		related, open := f.relationWays(w, value)
-		if known {
-			buf = slices.Concat(buf, related, open)
-			continue
-		}
+		related, decided := f.relationWays(w, value)
 		for _, w := range related {
-			for _, both := range f.args[0].ways(w, value, nil) {
-				buf = append(buf, both.impliedSince(w))
+			switch {
+			case known:
+				buf = append(buf, w)
+			case decided:
+				for _, both := range f.args[0].ways(w, value, nil) {
+					buf = append(buf, both.impliedSince(w))
+				}
+			default:
+				buf = f.args[0].ways(w, value, buf)
 			}
-		}
-		for _, w := range open {
-			buf = f.args[0].ways(w, value, buf)
 		}
 	}
 	return buf
@@ -95,9 +95,9 @@ func (w world) impliedSince(earlier world) world {
 
 var opposite = map[string]string{"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
-// relationWays returns the cases in which a relation gives the pair its value, and those
-// in which that is open because a side is no number.
-func (f *Formula) relationWays(w world, value bool) (related, open []world) {
+// relationWays returns the case in which the pair has its value, if there is one, and
+// whether a relation accounts for that.
+func (f *Formula) relationWays(w world, value bool) (cases []world, decided bool) {
 	fam, holds := f.term.family, value != f.negated
 	l := link{left: f.term, relation: f.relation, right: f.other, plus: f.plus}
 	if !holds {
@@ -107,26 +107,26 @@ func (f *Formula) relationWays(w world, value bool) (related, open []world) {
 	surely := holds && !f.negated
 	switch {
 	case !f.numeric && l.relation == "=" && fam.mixed && !f.given:
-		return nil, []world{w}
+		return []world{w}, false
 	case !f.numeric && isEquality(l.relation):
 		l.identity = true
-		return w.linked(nil, l), nil
+		return w.linked(nil, l), true
 	case !f.numeric && surely && (!f.given || fam.hasText):
-		return w.linked(nil, l), nil
-	}
-	numbers := f.term.domain.where(class.isNumber)
-	open = w.atom(first, f.term, numbers, false, nil)
-	for _, w := range w.atom(first, f.term, numbers, true, nil) {
-		open = w.atom(first, f.other, numbers, false, open)
-		for _, w := range w.atom(first, f.other, numbers, true, nil) {
-			related = w.linked(related, l)
+		return w.linked(nil, l), true
+	case f.numeric && !fam.typed && holds != (f.relation == "!="), surely && f.given && f.relation != "!=":
+		// In XPath, what is no number is unequal to all, and in no order.
+		numbers := f.term.domain.where(class.isNumber)
+		for _, w := range w.atom(first, f.term, numbers, true, nil) {
+			for _, w := range w.atom(first, f.other, numbers, true, nil) {
+				cases = w.linked(cases, l)
+			}
 		}
+		return cases, true
+	default:
+		// To make a case of a side that is no number would make every loop up to an unknown limit endless.
+		l.ifNumbers = true
+		return w.linked(nil, l), true
 	}
-	// In XPath, what is no number is unequal to all, and in no order.
-	if f.numeric && !fam.typed && holds != (f.relation == "!=") || surely && f.given && f.relation != "!=" {
-		return related, nil
-	}
-	return related, open
 }
 
 // literalWays compares one side with the other, if that is known to be one literal.

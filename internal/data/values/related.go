@@ -95,8 +95,8 @@ func (fam *family) widen(by float64) {
 
 var relationSigns = []string{"=", "!=", "<", "<=", ">", ">="}
 
-// factOf loosens the comparisons whose constants are out of reach, which only adds runs.
-func (fam *family) factOf(list []comparison) fact {
+// pack loosens the comparisons whose constants are out of reach, which only adds runs.
+func (fam *family) pack(list []comparison) string {
 	var packed []byte
 	for _, c := range list {
 		if c.Plus > fam.reach || c.Plus < -fam.reach {
@@ -110,11 +110,11 @@ func (fam *family) factOf(list []comparison) fact {
 			packed = binary.AppendVarint(packed, n)
 		}
 	}
-	return fact{relations: string(packed)}
+	return string(packed)
 }
 
-func (w world) relations(fam *family) (list []comparison) {
-	packed := []byte(w.get(fam.term).relations)
+func unpackRelations(text string) (list []comparison) {
+	packed := []byte(text)
 	next := func() int64 {
 		n, size := binary.Varint(packed)
 		packed = packed[size:]
@@ -132,7 +132,8 @@ type link struct {
 	relation    string
 	plus        difference.Number
 	// identity says that it compares the values as wholes, and not their ranks.
-	identity bool
+	// ifNumbers says that it holds only if both are numbers.
+	identity, ifNumbers bool
 }
 
 func (l link) comparisons(left, right int) []comparison {
@@ -150,26 +151,62 @@ func (l link) comparisons(left, right int) []comparison {
 
 // linked appends the world in which a link holds as well, if that is possible.
 func (w world) linked(buf []world, l link) []world {
-	fam := l.left.family
-	list, ok := difference.Simplify(append(w.relations(fam), l.comparisons(l.left.rank(), l.right.rank())...), nil)
-	if !ok {
+	fam, added := l.left.family, l.comparisons(l.left.rank(), l.right.rank())
+	known, possible := w.get(fam.term), true
+	if l.ifNumbers {
+		list := append(unpackRelations(known.ifNumbers), added...)
+		slices.SortFunc(list, difference.Compare)
+		known.ifNumbers = fam.pack(slices.Compact(list))
+	} else {
+		known, possible = fam.adding(known, added)
+	}
+	if possible {
+		known, possible = w.promoted(fam, known)
+	}
+	switch {
+	case !possible:
 		return buf
-	}
-	known := fam.factOf(list)
-	if known == w.get(fam.term) {
+	case known == w.get(fam.term):
 		return append(buf, w)
+	default:
+		return w.with(change{term: fam.term, fact: known, link: &l}).settled(buf, fam)
 	}
-	return w.with(change{term: fam.term, fact: known, link: &l}).settled(buf, fam)
+}
+
+func (fam *family) adding(known fact, more []comparison) (_ fact, possible bool) {
+	list, possible := difference.Simplify(append(unpackRelations(known.relations), more...), nil)
+	known.relations = fam.pack(list)
+	return known, possible
+}
+
+// promoted takes the condition from each relation whose sides have turned out to be numbers.
+func (w world) promoted(fam *family, known fact) (_ fact, possible bool) {
+	var sure, unsure []comparison
+	for _, c := range unpackRelations(known.ifNumbers) {
+		if w.knows(fam.member(c.Left), class.isNumber) && w.knows(fam.member(c.Right), class.isNumber) {
+			sure = append(sure, c)
+		} else {
+			unsure = append(unsure, c)
+		}
+	}
+	if sure == nil {
+		return known, true
+	}
+	known.ifNumbers = fam.pack(unsure)
+	return fam.adding(known, sure)
 }
 
 // settled appends w with the facts of a family narrowed to what its relations allow, unless
 // that is nothing. So when a member is overwritten, the others keep what followed from it.
 func (w world) settled(buf []world, fam *family) []world {
-	relations := w.relations(fam)
-	for again := len(relations) > 0; again; {
-		allowed, ok := w.allowed(fam, relations)
-		if !ok {
+	for again := w.get(fam.term) != (fact{}); again; {
+		known, possible := w.promoted(fam, w.get(fam.term))
+		allowed, ok := w.allowed(fam, unpackRelations(known.relations))
+		if !possible || !ok {
 			return buf
+		}
+		if known != w.get(fam.term) {
+			w = w.with(change{term: fam.term, fact: known, implied: true})
 		}
 		again = false
 		for _, t := range fam.members {

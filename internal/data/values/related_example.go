@@ -34,7 +34,10 @@ func relatedExamples(ties []tie) map[*symbol]string {
 			}
 		}
 	}
-	shown := v.numbers()
+	shown := v.numbers(true)
+	if len(shown) == 0 {
+		shown = v.numbers(false)
+	}
 	for _, s := range v.symbols {
 		if shown[s] == "" {
 			v.pickText(s, shown)
@@ -58,8 +61,8 @@ func (v *tiedValues) same(s *symbol) (list []*symbol, classes Set) {
 	return list, classes
 }
 
-// numbers solves for the symbols that are ordered, or can be nothing but numbers.
-func (v *tiedValues) numbers() map[*symbol]string {
+// numbers solves for the symbols that can be nothing but numbers, and if eager for those that are used as such.
+func (v *tiedValues) numbers(eager bool) map[*symbol]string {
 	var list []comparison
 	variables := map[*symbol]int{}
 	for i, s := range v.symbols {
@@ -69,7 +72,7 @@ func (v *tiedValues) numbers() map[*symbol]string {
 		isRanked := slices.ContainsFunc(v.ties, func(t tie) bool {
 			return !t.identity && (slices.Contains(same, t.sides[0]) || slices.Contains(same, t.sides[1]))
 		})
-		if numbers != "" && (isRanked || numbers == classes || v.terms[s].numeric) {
+		if numbers != "" && (numbers == classes || eager && (isRanked || v.terms[s].numeric)) {
 			variables[s] = i + 1
 			list = slices.Concat(list, d.hull(numbers, i+1), d.holes(numbers, i+1), []comparison{{Left: i + 1, Relation: "=", Right: i + 1}})
 		}

@@ -25,6 +25,7 @@ func TestRelations(t *testing.T) {
 	}{
 		{"", "start a if $x < $y; a goal if $y <= $x", false},
 		{"", "start a if not($x < $y); a goal if not($y <= $x)", true},
+		{"", "start a if not($x < $y); a goal if $y > $x + 1", false},
 		{"", "start a if $x < $y; a b set x $x + 1; b goal if $x > $y", true},
 		{"", "start a if $x < $y; a b set x $x + 1; b goal if $x >= $y + 1", false},
 		{"", "start a if $x < $y; a b havoc y; b goal if $x > $y", true},

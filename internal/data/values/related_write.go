@@ -88,7 +88,7 @@ func (a *Action) relationsAfter(w world) fact {
 			return variable + old
 		}
 	}
-	list := w.relations(fam)
+	list := unpackRelations(w.get(fam.term).relations)
 	for i, c := range list {
 		list[i].Left, list[i].Right = before(c.Left), before(c.Right)
 	}
@@ -98,5 +98,8 @@ func (a *Action) relationsAfter(w world) fact {
 		}
 	}
 	list, _ = difference.Project(list, nil, func(variable int) bool { return -old < variable && variable < old })
-	return fam.factOf(list)
+	unsure := slices.DeleteFunc(unpackRelations(w.get(fam.term).ifNumbers), func(c comparison) bool {
+		return before(c.Left) != c.Left || before(c.Right) != c.Right
+	})
+	return fact{relations: fam.pack(list), ifNumbers: fam.pack(unsure)}
 }

@@ -146,3 +146,10 @@ func FuzzParse(f *testing.F) {
 		modeltest.Builtins(t, m, engine.Config{Limits: graph.Limits{MaxStates: 200}})
 	})
 }
+
+func TestFurtherNetsAreReported(t *testing.T) {
+	m := parse(t, "n.pnml", "<pnml><net id='a'/>\n<net id='b'/></pnml>")
+	assert.Equal(t, []string{"the file has 2 nets, and only the first, on line 1, is read"}, m.Info().Warnings)
+	require.Len(t, m.Info().Gaps, 1)
+	assert.Equal(t, 2, m.Info().Gaps[0].Line)
+}

@@ -53,6 +53,9 @@ func parsePNML(path string, data []byte) (*net, error) {
 				Message: "only the first net of a file is checked; save this one in a file of its own"})
 		}
 	}
+	if len(r.gaps) > 0 { // a warning also shows where the built-in checks do not run
+		r.warnings = append(r.warnings, fmt.Sprintf("the file has %d nets, and only the first, on line %d, is read", len(r.gaps)+1, nets[0].Line))
+	}
 	r.collect(nets[0])
 	r.readPorts(holder.Child("ports"))
 	r.each("place", r.readPlace)
