@@ -94,6 +94,14 @@ func TestALoopThatOnlySomeValuesCanLeave(t *testing.T) {
 	assert.Equal(t, engine.Holds, modeltest.Builtins(t, loop("$x > 5 or $x <= 5"), engine.Config{})["builtin/can-finish"].Verdict)
 }
 
+func TestAComparisonThatIsLeftOpenKeepsItsValue(t *testing.T) {
+	for _, guard := range []string{`$day < "2026-01-01"`, "$e < 1e-10"} {
+		m := net(t, place("in", ""), place("mid"), place("out"),
+			transition("yes", guard, "in>", ">mid"), transition("no", "!("+guard+")", "in>", ">out"), transition("again", guard, "mid>", ">out"))
+		assert.Equal(t, "no; yes again", modeltest.Runs(t, m, system.NoFaults, 0), guard)
+	}
+}
+
 func TestGraphsThatPileUpAreFound(t *testing.T) {
 	m := net(t, place("p", ":a :b :c"), place("heap"), transition("copy", "", "p> :a :b ?x", ">p :a :b ?x", ">heap :a :b ?x"))
 	assert.Contains(t, modeltest.Builtins(t, m, engine.Config{})["builtin/safeness"].Findings[0].Message, "unbounded")

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/bpelcheck/bpelcheck/internal/data/difference"
 	"github.com/bpelcheck/bpelcheck/internal/lang/annotated/turtle"
 )
 
@@ -27,6 +28,10 @@ func (g *game) satisfiable(known []int32, c *condition) bool {
 type literal struct {
 	*condition
 	value bool
+}
+
+func (l literal) contradicts(m literal) bool {
+	return l.value != m.value && l.op == m.op && l.left == m.left && l.right == m.right && l.offset.Cmp(m.offset) == 0
 }
 
 // bearingOn returns c, and the known conditions that a chain of parameters ties to it.
@@ -91,7 +96,10 @@ func consistent(comparisons []literal) bool {
 		}
 	}
 	var numeric []literal
-	for _, l := range comparisons {
+	for i, l := range comparisons {
+		if slices.ContainsFunc(comparisons[:i], l.contradicts) { // even one that is left open has one value
+			return false
+		}
 		if a, b := names.value(l.left), names.value(l.right); !isName(a) && !isName(b) {
 			numeric = append(numeric, l)
 		} else if value, decided := l.ofNames(a, b); decided && value != l.value {
@@ -116,67 +124,32 @@ func (c *condition) ofNames(a, b turtle.Term) (value, decided bool) {
 	}
 }
 
-// A bound is a limit on a difference. Nil stands for none.
-type bound struct {
-	limit  *big.Rat
-	strict bool
-}
-
-func (b bound) tighter(c bound) bool {
-	return b.limit != nil && (c.limit == nil || b.limit.Cmp(c.limit) < 0 || b.limit.Cmp(c.limit) == 0 && b.strict && !c.strict)
-}
-
-// haveSolution decides comparisons of real numbers by the shortest paths of their difference
-// bounds. The solutions are convex, so inequalities fail together only if one fails alone.
+// haveSolution decides comparisons of real numbers. One whose constant is too fine
+// or too large for package difference is left open.
 func haveSolution(comparisons []literal) bool {
-	nodes := []turtle.Term{{}} // the first is zero
-	at := func(t turtle.Term) (int, *big.Rat) {
+	split := func(t turtle.Term) (string, *big.Rat) {
 		if t.Kind == turtle.Number {
-			return 0, t.Rat()
+			return "", t.Rat()
 		}
-		if !slices.Contains(nodes, t) {
-			nodes = append(nodes, t)
-		}
-		return slices.Index(nodes, t), new(big.Rat)
+		return t.Value, new(big.Rat)
 	}
-	bounds := map[[2]int]bound{{0, 0}: {new(big.Rat), false}}
-	limit := func(x, y int, b bound) {
-		if b.tighter(bounds[[2]int{x, y}]) {
-			bounds[[2]int{x, y}] = b
-		}
-	}
-	var unequal []func() bool
+	var list []difference.Comparison[string]
 	for _, l := range comparisons {
-		x, a := at(l.left)
-		y, b := at(l.right)
-		gap := b.Add(b, l.offset).Sub(b, a) // of x - y
-		back := new(big.Rat).Neg(gap)
-		limit(x, x, bound{new(big.Rat), false})
-		switch {
-		case l.op == "=" && !l.value:
-			unequal = append(unequal, func() bool {
-				return bound{gap, false}.tighter(bounds[[2]int{x, y}]) || bound{back, false}.tighter(bounds[[2]int{y, x}])
-			})
-		case l.op == "=":
-			limit(x, y, bound{gap, false})
-			limit(y, x, bound{back, false})
-		case l.value:
-			limit(x, y, bound{gap, l.op == "<"})
-		default:
-			limit(y, x, bound{back, l.op == "<="})
+		x, a := split(l.left)
+		y, b := split(l.right)
+		gap := b.Add(b, l.offset).Sub(b, a)
+		if x == y { // only the sign matters
+			gap.SetInt64(int64(gap.Sign()))
+		}
+		relation := l.op
+		if !l.value {
+			relation = map[string]string{"=": "!=", "<": ">=", "<=": ">"}[l.op]
+		}
+		rounded, _ := gap.Float64()
+		if plus, ok := difference.NumberOf(rounded); ok && gap.Mul(gap, big.NewRat(int64(difference.One), 1)).IsInt() {
+			list = append(list, difference.Comparison[string]{Left: x, Relation: relation, Right: y, Plus: plus})
 		}
 	}
-	for via := range nodes {
-		for x := range nodes {
-			for y := range nodes {
-				if first, second := bounds[[2]int{x, via}], bounds[[2]int{via, y}]; first.limit != nil && second.limit != nil {
-					limit(x, y, bound{new(big.Rat).Add(first.limit, second.limit), first.strict || second.strict})
-				}
-			}
-			if bounds[[2]int{x, x}].tighter(bound{new(big.Rat), false}) {
-				return false
-			}
-		}
-	}
-	return !slices.ContainsFunc(unequal, func(canHold func() bool) bool { return !canHold() })
+	_, ok := difference.Simplify(list, nil)
+	return ok
 }
