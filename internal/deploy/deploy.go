@@ -40,7 +40,7 @@ func Compose(ctx context.Context, models []system.Model, opts Options) (system.M
 	for i, m := range models {
 		c, ok := m.(system.Component)
 		if !ok {
-			return nil, source.Errorf(m.Info().File, 0, "cannot-compose", "this cannot be composed with the other files, because --compose joins a net only with nets; check it separately, or leave it out with --exclude")
+			return nil, source.Errorf(m.Info().File, 0, "cannot-compose", "this cannot be composed with the other files, because it has no ports that --compose could wire to them; check it separately, or leave it out with --exclude")
 		}
 		ports[i] = c.Ports()
 		parts[i] = part{component: c, ports: ports[i], crashes: system.AllFaults, settings: settingsOf(descriptors.Components(ports[i].File))}

@@ -240,7 +240,22 @@ func (s *speller) advice(unknown propols.Selector) string {
 		}
 	}
 	if guess.Best == "" || guess.Best == unknown.String() {
-		return `; "bpelcheck events" lists the names, and may-be-absent: allows this one`
+		return "; " + s.whereNamesAre() + ", and may-be-absent: allows this one"
 	}
 	return didYouMean(guess)
+}
+
+// whereNamesAre points to the command that lists names, or lists those of a log, which it does not read.
+func (s *speller) whereNamesAre() string {
+	const shown = 30
+	if len(s.infos) == 0 || s.infos[0].Language != system.Log {
+		return `"bpelcheck events" lists the names`
+	}
+	var titles []string
+	for _, step := range s.infos[0].Steps {
+		if step.IsRequest() && len(titles) < shown && !slices.Contains(titles, `"`+step.At.Title()+`"`) {
+			titles = append(titles, `"`+step.At.Title()+`"`)
+		}
+	}
+	return "the log has names such as " + strings.Join(titles, ", ")
 }
