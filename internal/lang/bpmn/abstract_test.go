@@ -187,4 +187,11 @@ func TestAnUnboundedLoopEndsOnlyIfItsConditionCanChange(t *testing.T) {
 	}
 }
 
+func TestTheOutlineSeesAGatewayThatLeadsToItself(t *testing.T) {
+	abstractAtOnce(t)
+	m, err := bpmn.Parse("d.bpmn", detailed("s=start > x=xor > x x d> e=end", with{"x-x": "${again}"}))
+	require.NoError(t, err)
+	assert.Equal(t, "can-finish(x)", modeltest.Faults(t, m, engine.Config{Faults: system.ExpectedFaults, Data: true}))
+}
+
 var blame = regexp.MustCompile(`\(.*?\)`)

@@ -63,7 +63,11 @@ func (g *game) exits(p PlaceID) (found []exit) {
 			found = g.lookAhead(found, e, id, "", &steps)
 		}
 	}
-	if g.Places[p].Decides {
+	keepsToken := func(id int32) bool {
+		_, ok := g.blockers(id, p)
+		return !ok && g.Transitions[id].Faults <= g.opts.Faults
+	}
+	if g.Places[p].Decides && !slices.ContainsFunc(g.index.places[p].takers, keepsToken) {
 		found = append(found, alternatives)
 	}
 	return found

@@ -28,6 +28,8 @@ type uses struct {
 	takers, shunners, readers []int32
 	// raisers and lowerers can change it so; resetters empty it.
 	raisers, lowerers, resetters []int32
+	// resetLike is a place with the same resetters, which those of one region tend to share.
+	resetLike PlaceID
 }
 
 // effects lists the places that one transition has to do with.
@@ -165,7 +167,7 @@ func (x *index) enter(id int32, t *Transition) {
 	}
 }
 
-// groupResets sets resetsLike. Transitions that cancel one region are many, and their lists long.
+// groupResets sets resetsLike and resetLike. Transitions that cancel one region are many, and their lists long.
 func (x *index) groupResets(n *Net) {
 	type ends struct{ first, last PlaceID }
 	groups := map[ends][]int32{}
@@ -179,6 +181,12 @@ func (x *index) groupResets(n *Net) {
 			i, groups[key] = len(groups[key]), append(groups[key], int32(id))
 		}
 		x.transitions[id].resetsLike = groups[key][i]
+	}
+	for p := 1; p < len(x.places); p++ {
+		x.places[p].resetLike = PlaceID(p)
+		if slices.Equal(x.places[p].resetters, x.places[p-1].resetters) {
+			x.places[p].resetLike = x.places[p-1].resetLike
+		}
 	}
 }
 

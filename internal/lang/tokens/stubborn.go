@@ -205,6 +205,7 @@ func (c *closure) include(ids ...int32) {
 }
 
 func (c *closure) includeResetters(p PlaceID) {
+	p = c.index.places[p].resetLike
 	if c.resettersIn[p] == c.round {
 		return
 	}

@@ -164,16 +164,24 @@ func (s *search) abstract(detail int, fair bool) *abstraction {
 	}
 	a.game = graph.NewGame(a.space.Graph(), choices)
 	a.certain, a.edges = a.game.Certain()
-	seen := make([]bool, a.space.Len())
-	a.real, seen[0] = []int32{0}, true
-	for i := 0; i < len(a.real); i++ {
-		for _, to := range a.certain.Successors(a.real[i]) {
+	a.real = reachable(a.certain, 0)
+	return a
+}
+
+// reachable lists some nodes and all that they lead to, nearest first.
+func reachable(g *graph.Graph, from ...int32) []int32 {
+	seen := make([]bool, g.Len())
+	for _, n := range from {
+		seen[n] = true
+	}
+	for i := 0; i < len(from); i++ {
+		for _, to := range g.Successors(from[i]) {
 			if !seen[to] {
-				a.real, seen[to] = append(a.real, to), true
+				from, seen[to] = append(from, to), true
 			}
 		}
 	}
-	return a
+	return from
 }
 
 // losing marks the states behind which some real one may be unable to reach a goal.
@@ -209,7 +217,33 @@ func (a *abstraction) realTraps() (found [][]int32) {
 			found, traps[i] = append(found, trap), nil
 		}
 	}
+	if len(found) == 0 && len(traps) > 0 {
+		return a.doomedLoop()
+	}
 	return found
+}
+
+// doomedLoop looks for a real loop from which no end can be reached, and returns all
+// that can follow it. That cannot be left either, though only a part of it may repeat.
+func (a *abstraction) doomedLoop() [][]int32 {
+	var ends []int32
+	for id := range int32(a.space.Len()) {
+		if a.space.IsFinal(id) {
+			ends = append(ends, id)
+		}
+	}
+	reversed, _ := a.game.Reverse()
+	mayEnd := make([]bool, a.space.Len())
+	for _, id := range reachable(reversed, ends...) {
+		mayEnd[id] = true
+	}
+	component, _ := a.certain.Components()
+	for _, id := range a.real {
+		if !mayEnd[id] && slices.ContainsFunc(a.certain.Successors(id), func(to int32) bool { return component[to] == component[id] }) {
+			return [][]int32{reachable(a.game.Graph, id)}
+		}
+	}
+	return nil
 }
 
 // pathTo returns a path of the exact system to a real state. For an endless one it goes on

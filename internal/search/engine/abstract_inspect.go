@@ -130,8 +130,11 @@ func (c *Coverage) abstractSteps(s *search, candidates []*Candidate) bool {
 	keepOnly := func(possible []system.StepID, bounded bool) {
 		may := make([]bool, len(c.seen))
 		c.mark(may, possible)
-		for _, step := range c.open(candidates) {
-			c.never[step], c.result.Bounded = !may[step], c.result.Bounded || bounded && !may[step]
+		for _, candidate := range candidates {
+			if steps := c.open([]*Candidate{candidate}); len(steps) > 0 && !slices.ContainsFunc(steps, func(x system.StepID) bool { return may[x] }) {
+				c.mark(c.never, steps)
+				c.result.Bounded = c.result.Bounded || bounded
+			}
 		}
 	}
 	if o, _ := s.outline(); o != nil {
