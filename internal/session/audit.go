@@ -71,6 +71,7 @@ func Audit(ctx context.Context, logs []string, opts Options, logOpts LogOptions)
 	c.report.Interrupted = ctx.Err() != nil
 	c.gate.Close(c.report)
 	c.attest()
+	logOpts.addSettings(c.report.Settings)
 	return c.report
 }
 

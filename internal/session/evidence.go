@@ -77,8 +77,25 @@ func (o *Options) settings() map[string]any {
 	if o.Shard.Count > 0 {
 		settings["shard"] = o.Shard.String()
 	}
+	if o.Shard.Count > 0 {
+		settings["shard"] = o.Shard.String()
+	}
 	if o.Timeout > 0 {
 		settings["timeout"] = o.Timeout.String()
 	}
 	return settings
+}
+
+// addSettings adds those that are given.
+func (o *LogOptions) addSettings(settings map[string]any) {
+	for name, value := range map[string]string{
+		"model": o.Model, "case": o.Case, "activity": o.Activity, "time": o.Time, "resource": o.Resource, "lifecycle": o.Lifecycle, "time_format": o.TimeFormat,
+	} {
+		if value != "" {
+			settings[name] = value
+		}
+	}
+	if len(o.Ends) > 0 {
+		settings["ends"] = o.Ends
+	}
 }

@@ -53,7 +53,7 @@ export function resultView(result, stage, addressed = false) {
     result.sentence && h("p", { id: "sentence-of-rule" }, [h("code", {}, [result.sentence])]),
     h("p", { class: "english" }, [result.english]),
     result.limit && h("p", { class: "quiet" }, [`There may be more findings: ${result.limit}.`]),
-    result.cases && findings.length > 1 && h("p", { id: "share" }, [`${result.cases.violating} cases (${result.share}) are at fault, in ${findings.length} ways:`]),
+    result.cases && findings.length > 1 && h("p", { id: "share" }, [`Cases at fault: ${result.cases.violating} (${result.share}), in ${findings.length} ways.`]),
     result.assumes && h("div", { id: "assumes", class: "quiet" }, ["This assumes:", h("ul", {}, result.assumes.map((item) => h("li", {}, [item])))]),
     (findings.length > 1 || (findings.length > 0 && choice.selectedIndex < 0)) && choice,
     holder,
