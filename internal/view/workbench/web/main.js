@@ -18,7 +18,8 @@ export async function main() {
   const page = h("main");
   const home = h("a", { class: "home" }, ["bpelcheck"]);
   const attest = h("a", { id: "attest" });
-  document.getElementById("app")?.append(h("header", {}, [home, title, rules, summary, attest]), problems, page);
+  const editor = h("span");
+  document.getElementById("app")?.append(h("header", {}, [home, title, rules, summary, attest, editor]), problems, page);
 
   /** @type {Overview | undefined} */
   let overview;
@@ -46,6 +47,7 @@ export async function main() {
     summary.className = overview.status === 0 ? "passed" : "failed";
     put(notice, [file && !fresh && h("pre", {}, [gone])]);
     listProblems(mistakes, overview);
+    put(editor, [overview.live && h("a", { id: "editor", href: `/nets${location.search}` }, ["Net editor"])]);
     put(attest, [overview.date && `Attestation of ${overview.date.slice(0, 10)}`]);
     const all = h("a", { id: "all" }, ["All processes"]);
     [home.href, all.href, attest.href] = [addressWith({}), addressWith({}), addressWith({ view: "attestation" })];
