@@ -98,7 +98,7 @@ func TestAComparisonThatIsLeftOpenKeepsItsValue(t *testing.T) {
 	for _, guard := range []string{`$day < "2026-01-01"`, "$e < 1e-10"} {
 		m := net(t, place("in", ""), place("mid"), place("out"),
 			transition("yes", guard, "in>", ">mid"), transition("no", "!("+guard+")", "in>", ">out"), transition("again", guard, "mid>", ">out"))
-		assert.Equal(t, "no; yes again", modeltest.Runs(t, m, system.NoFaults, 0), guard)
+		assert.Equal(t, "no; yes again", modeltest.Runs(t, m, system.NoFaults, 5), guard)
 	}
 }
 
