@@ -326,3 +326,19 @@ func TestALoopUpToAnUnknownLimitEnds(t *testing.T) {
 	m := process(t, "set $i = 0; while not($i > $in.p){ call a; set $i = $i + 1; }while")
 	assert.NotContains(t, modeltest.Faults(t, m, tracking), "can-finish")
 }
+
+func TestExamplesObeyRelations(t *testing.T) {
+	m := process(t, "if $in.p/t:a = $in.p/t:b and $in.p/t:x > $in.p/t:y + 50 and $in.p/t:y > 100{ call a; }if")
+	for _, given := range []string{"", "$in.p/a = $in.p/b"} {
+		rule := modeltest.Rule(t, m, "p.a IsAbsent")
+		rule.Given = given
+		result, err := engine.CheckRule(t.Context(), m, rule, tracking)
+		require.NoError(t, err)
+		shown := map[string]string{}
+		for _, v := range result.Findings[0].Trace.Values {
+			shown[v.Name] = v.Value
+		}
+		assert.Equal(t, map[string]string{"$in.p/a": "'other'", "$in.p/b": "'other'", "$in.p/x": "152", "$in.p/y": "101"}, shown, given)
+		assert.Empty(t, result.Findings[0].Trace.Assumed, given)
+	}
+}

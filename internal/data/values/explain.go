@@ -123,7 +123,7 @@ func (x *explainer) bind(t *Term, s *symbol) {
 
 // cases has those first that assume nothing.
 func (x *explainer) cases(m Event) (cases []world) {
-	w := world{before: func(t *Term) fact {
+	w := world{explains: true, before: func(t *Term) fact {
 		if s := x.symbols[t]; s != nil && !t.Volatile {
 			return s.fact
 		}
@@ -183,7 +183,7 @@ func (x *explainer) apply(m Event, w world) {
 
 func (x *explainer) symbolOf(t *Term) *symbol {
 	if x.symbols[t] == nil {
-		x.bind(t, &symbol{})
+		x.bind(t, &symbol{fact: t.normal(fact{})})
 	}
 	return x.symbols[t]
 }

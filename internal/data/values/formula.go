@@ -123,6 +123,8 @@ type world struct {
 	changes []change
 	// guessed says that the case rests on something free.
 	guessed bool
+	// explains says that an example is sought, so that odd cases can be left out.
+	explains bool
 }
 
 type change struct {

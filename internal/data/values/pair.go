@@ -55,6 +55,9 @@ func (ts *Table) pair(t *Term, p pairing, open *Formula) *Formula {
 // pairWays goes by the class of one side where the other is known, and by the relations
 // of their family. Each of the two keeps all real cases, so that what passes both does.
 func (f *Formula) pairWays(w world, value bool, buf []world) []world {
+	if cases := f.plainestWays(w, value); len(cases) > 0 {
+		return append(buf, cases...)
+	}
 	cases, known := f.literalWays(w, value)
 	isOne := func(side int, t *Term) bool { return f.casts[side] || w.get(t).one }
 	if f.term.family == nil || f.term.family != f.other.family || !isOne(0, f.term) || !isOne(1, f.other) || known && !isEquality(f.relation) {
@@ -82,6 +85,19 @@ func (f *Formula) pairWays(w world, value bool, buf []world) []world {
 		}
 	}
 	return buf
+}
+
+// plainestWays, for an example, tries one node for a side that may have several.
+func (f *Formula) plainestWays(w world, value bool) []world {
+	if !w.explains || f.term.family == nil || f.term.family != f.other.family {
+		return nil
+	}
+	for _, t := range []*Term{f.term, f.other} {
+		if alone := t.domain.alone(w.get(t)); !w.get(t).one && alone != "" {
+			return f.pairWays(w.with(change{term: t, fact: t.domain.exactly(alone)}), value, nil)
+		}
+	}
+	return nil
 }
 
 // impliedSince marks what w knows beyond an earlier world as following from that.
