@@ -71,7 +71,7 @@ export async function editNets() {
     put(fields, !spot || !selected ? [] : fieldsOf(netOf(draftOf(spot.file)), spot.id, (change) => attempt(() => {
       const id = drafts.edit(spot.file, change);
       // Other edits leave the fields alone, so that Tab finds the next one.
-      if (id && (id !== spot.id || document.activeElement?.id === "kind")) queueMicrotask(() => inspect({ file: spot.file, id }));
+      if (id && (id !== spot.id || document.activeElement?.id === "kind")) queueMicrotask(() => selected === spot && inspect({ file: spot.file, id }));
     })));
     draw();
   }
