@@ -89,8 +89,10 @@ const foreignNet = "<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>\n<!-- caf\xe
 func TestNetEditor(t *testing.T) {
 	dir := t.TempDir()
 	foreign := filepath.Join(dir, "foreign.pnml")
-	address := strings.Replace(serve(t, dir), "/?", "/nets?", 1)
-	b := open(t, address)
+	b := open(t, serve(t, dir))
+	b.sees("#editor", "Net editor")
+	address := b.eval("document.querySelector('#editor').href")
+	b.do(chromedp.Navigate(address))
 	b.sees("aside", "Click a node")
 	buyer, shop := sheet{b, "net1.pnml"}, sheet{b, "net2.pnml"}
 	buyer.draw("Take <b>goods</b>", "Pay", "goods", "money")
