@@ -194,4 +194,10 @@ func TestTheOutlineSeesAGatewayThatLeadsToItself(t *testing.T) {
 	assert.Equal(t, "can-finish(x)", modeltest.Faults(t, m, engine.Config{Faults: system.ExpectedFaults, Data: true}))
 }
 
+func TestTheOutlineSeesNoTokenInALoopThatNeedNotRun(t *testing.T) {
+	abstractAtOnce(t)
+	assert.Equal(t, engine.Violated, modeltest.Verdict(t, draw(t, "s=start > x=xor > A.while x > B"), "B Exists", expected))
+	assert.Equal(t, "unhandled-fault(e)", modeltest.Faults(t, draw(t, "s=start > A.while > e=end.error"), expected))
+}
+
 var blame = regexp.MustCompile(`\(.*?\)`)

@@ -83,8 +83,12 @@ func limitsOf(t *Transition) map[PlaceID]int64 {
 	return limits
 }
 
-// merged sorts arcs by place and adds up those to the same one.
+// merged sorts arcs by place and adds up those to the same one. It drops those that
+// move no token, as for a loop that need not run, so that an arc is always a token.
 func merged(arcs []Arc) []Arc {
+	if isEmpty := func(a Arc) bool { return a.Weight == 0 }; slices.ContainsFunc(arcs, isEmpty) {
+		arcs = slices.DeleteFunc(slices.Clone(arcs), isEmpty)
+	}
 	if len(arcs) < 2 {
 		return arcs
 	}
