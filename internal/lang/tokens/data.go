@@ -223,7 +223,7 @@ func (explainedGame) OverApproximates() bool { return false }
 
 // Lift implements [system.Lifter]. The stubborn sets leave paths as they are.
 func (g explainedGame) Lift(moves []system.Move, loop int) (*system.Run, error) {
-	run, s := &system.Run{Outcome: system.Endless, Loop: loop}, g.start()
+	run, s := &system.Run{Loop: loop}, g.start()
 	var events []values.Event
 	for i, m := range moves {
 		s.Apply(m)
@@ -232,7 +232,9 @@ func (g explainedGame) Lift(moves []system.Move, loop int) (*system.Run, error) 
 			events = append(events, op.Event(i))
 		}
 	}
-	if loop < 0 && len(s.Enabled()) == 0 {
+	if loop >= 0 {
+		run.Outcome = system.Endless
+	} else if len(s.Enabled()) == 0 {
 		run.Outcome = s.Outcome()
 	}
 	run.Values, run.Assumed = g.Data.Explain(events)
