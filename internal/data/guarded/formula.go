@@ -54,6 +54,22 @@ func (f *formula) has(x int) bool {
 	return !f.visit(func(a atom) bool { return a.x != x && a.y != x })
 }
 
+// choices bounds the ways in which f can be true once the earlier values are known.
+func (f *formula) choices() float64 {
+	if f.atom != nil || f.visit(func(a atom) bool { return a.x >= 0 && a.y >= 0 }) {
+		return 1
+	}
+	sum, product := 0.0, 1.0
+	for _, a := range f.args {
+		count := a.choices()
+		sum, product = sum+count, product*count
+	}
+	if f.any {
+		return sum
+	}
+	return product
+}
+
 // fixes reports whether f computes a written value from a constant or an earlier value.
 func (f *formula) fixes(x int) bool {
 	if f.equates {

@@ -115,7 +115,7 @@ func Compile(variables []Variable, transitions []Transition, marked []int, given
 	n.findInvariants()
 	n.fixUnread(start)
 	switch {
-	case n.canFire(start, and()):
+	case n.mayFire(start, and()):
 		return n, n.finish()
 	case given != nil:
 		return nil, errors.New("the condition can never be true")

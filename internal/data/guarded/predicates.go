@@ -95,10 +95,10 @@ func (n *Net) dropBrokenBound(declared map[int]variable) (dropped bool) {
 			if _, tightened := declared[x]; !tightened || i == len(n.steps)-1 && v.unread && v.Initial == nil && v.hasValues() {
 				continue
 			}
-			if v.above < declared[x].above && (!v.hasValues() || n.canFire(s, test(0, -x, v.above.Opposite()))) {
+			if v.above < declared[x].above && (!v.hasValues() || n.mayFire(s, test(0, -x, v.above.Opposite()))) {
 				v.above, dropped = declared[x].above, true
 			}
-			if v.below < declared[x].below && (!v.hasValues() || n.canFire(s, test(-x, 0, v.below.Opposite()))) {
+			if v.below < declared[x].below && (!v.hasValues() || n.mayFire(s, test(-x, 0, v.below.Opposite()))) {
 				v.below, dropped = declared[x].below, true
 			}
 		}

@@ -140,10 +140,31 @@ func (s *step) solutions(z difference.Zone, f *formula) (zones []difference.Zone
 	return zones
 }
 
-// canFire reports whether some values allow a step, and a further condition with it.
-func (n *Net) canFire(s *step, also *formula) bool {
+// maxTries bounds the search of mayFire, which is exponential in the length of a guard.
+const maxTries = 20000
+
+// mayFire reports whether some values allow a step and a further condition, or that is too hard to tell.
+func (n *Net) mayFire(s *step, also *formula) bool {
+	tries := 0
+	var solve func(z difference.Zone, f *formula, then func(difference.Zone) bool) bool
+	solve = func(z difference.Zone, f *formula, then func(difference.Zone) bool) bool {
+		tries++
+		switch {
+		case tries > maxTries:
+			return true
+		case f.atom != nil:
+			part, ok := s.with(z, *f.atom)
+			return ok && then(part)
+		case f.any:
+			return slices.ContainsFunc(f.args, func(a *formula) bool { return solve(z, a, then) })
+		case len(f.args) == 0:
+			return then(z)
+		default:
+			return solve(z, f.args[0], func(part difference.Zone) bool { return solve(part, and(f.args[1:]...), then) })
+		}
+	}
 	z, ok := n.zone(s)
-	return ok && len(s.solutions(z, and(also, s.guard))) > 0
+	return ok && solve(z, and(also, s.guard), func(difference.Zone) bool { return true })
 }
 
 // ways lists the cases that a step can give the groups that it writes, from those of the groups that it reads.
@@ -196,7 +217,7 @@ func (s *step) split(z difference.Zone, predicates []atom, truths []byte, found 
 // maxCases is the most moves that one transition may have in a state.
 const maxCases = 1 << 20
 
-// mostCases estimates how many cases a step can lead to.
+// mostCases estimates how many cases a step can lead to, or has to go through.
 func (n *Net) mostCases(s *step) float64 {
 	product := 1.0
 	for _, x := range s.writes {
@@ -210,5 +231,5 @@ func (n *Net) mostCases(s *step) float64 {
 			product *= float64(cuts + 1)
 		}
 	}
-	return product
+	return max(product, s.guard.choices())
 }

@@ -32,8 +32,8 @@ type comparison = difference.Comparison[int]
 // maxMembers keeps a family's relations cheap to work with.
 const maxMembers = 12
 
-func (t *Term) rank() int     { return t.ID + 1 }
-func (t *Term) identity() int { return -t.rank() }
+// rank numbers the variable for that. The one for the identity is its negative.
+func (t *Term) rank() int { return t.ID + 1 }
 
 func (fam *family) member(variable int) *Term {
 	return fam.members[slices.IndexFunc(fam.members, func(t *Term) bool { return t.rank() == max(variable, -variable) })]

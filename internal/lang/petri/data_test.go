@@ -276,3 +276,16 @@ func (m followed) System(ctx context.Context, q system.Query) (system.System, er
 	q.Precision = system.Exact
 	return m.Model.System(ctx, q)
 }
+
+func TestLongGuards(t *testing.T) {
+	var tests []string
+	variables := "<variables>"
+	for i := range 40 {
+		tests, variables = append(tests, fmt.Sprintf("v%d != 1", i)), variables+fmt.Sprintf(`<variable type="int" name="v%d" initialValue="0"/>`, i)
+	}
+	guard, cfg := strings.Join(tests, " && "), engine.Config{Data: true}
+	assert.Empty(t, modeltest.Faults(t, dataNet(t, variables+"</variables>", "s", "a: s -> o ["+guard+" && v0' > 0]"), cfg))
+	written := dataNet(t, variables+"</variables>", "s", "a: s -> o ["+strings.ReplaceAll(guard, " !=", "' !=")+"]")
+	_, err := written.System(t.Context(), system.Query{Precision: system.Exact})
+	assert.ErrorContains(t, err, "--data off")
+}
