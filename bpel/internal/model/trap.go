@@ -24,7 +24,7 @@ func (m *Model) loopsEnd(ctx context.Context, faults system.Faults) (bool, error
 		}
 		coarse, err := m.coarseAnalysis(ctx, faults)
 		return err == nil && !coarse.CanHang() && !m.mayTrapWithPartners() &&
-			!slices.ContainsFunc(precise.Loops(), func(n *tree.Node) bool { return m.mayTrap(ctx, coarse, n) })
+			!slices.ContainsFunc(precise.Loops(), func(n *tree.Node) bool { return !precise.CanAlwaysFail(n) && m.mayTrap(ctx, coarse, n) })
 	})
 }
 

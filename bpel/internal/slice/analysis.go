@@ -9,6 +9,8 @@
 package slice
 
 import (
+	"slices"
+
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -150,6 +152,15 @@ func (a *Analysis) Loops() (list []*tree.Node) {
 		}
 	}
 	return list
+}
+
+// CanAlwaysFail reports whether a loop, and each within it whose end may depend on data, has
+// a condition that can raise a fault. That is a way out of every round, whatever the data.
+func (a *Analysis) CanAlwaysFail(loop *tree.Node) bool {
+	return !slices.ContainsFunc(a.catalog.Process.Nodes[loop.ID:loop.End], func(n *tree.Node) bool {
+		tests := n.Kind == tree.While || n.Kind == tree.RepeatUntil
+		return a.isSteeredLoop(n) && (!tests || len(a.raises(a.catalog.Of(n).Early).Faults) == 0)
+	})
 }
 
 // HasRequests reports whether the process takes a request that expects a reply.

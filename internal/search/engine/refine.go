@@ -17,7 +17,7 @@ import (
 // question soon, the search goes on as if nothing had happened.
 const (
 	// refineAfter is the size of a search at which abstractions are tried.
-	refineAfter = 2000
+	refineAfter = 200
 	// refineStates bounds the searches of all the abstractions for one goal.
 	refineStates   = 100_000
 	maxRefinements = 16
@@ -50,7 +50,7 @@ func (q *question) canRefine(opts system.Query) bool {
 // got by without a path that could not be lifted.
 func (q *question) refining(opts system.Query, endless bool, search func(system.System) error) (settled bool) {
 	budget, latest := q.budget, q.latest
-	q.budget = budget.Within(refineStates)
+	q.budget = budget.Within(min(refineStates, budget.Room(1)))
 	defer func() {
 		budget.States += q.budget.States
 		q.budget, q.latest, q.refineFirst = budget, latest, settled || q.eager

@@ -23,7 +23,7 @@ func CheckRule(ctx context.Context, model system.Model, rule *Rule, cfg Config) 
 	if err == nil && len(t.result.Findings) == 0 {
 		// The verdict stands even if these searches are cut short.
 		if err := t.checkVacuity(cfg.Witness); err != nil {
-			t.result.Limit = err.Error()
+			t.result.Limit = Explain(err, t.info, t.latest, t.opts.FollowsData())
 		}
 	}
 	r, err := t.answer(err)
