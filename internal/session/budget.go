@@ -21,7 +21,7 @@ const (
 	// activityShare is added to every share for each activity, since even the
 	// easiest search reads them all.
 	activityShare = graph.Second / 20_000
-	rulePool      = 6 * graph.Second
+	rulePool      = 12 * graph.Second
 	errorPool     = 6 * graph.Second
 	warningPool   = 3 * graph.Second
 	// maxMembers is how many processes of a composition add to its budget.
@@ -41,20 +41,24 @@ func canFail(s *rules.Subject, severity result.Severity) bool {
 	return result.Rank(cmp.Or(severity, propols.Error)) >= result.Rank(cmp.Or(s.FailOn, propols.Error))
 }
 
-// secondShares divides the pool among the rules for which the first share was too small.
-// One that can fail the check gets four times as much as one that cannot.
-func secondShares(s *rules.Subject, hard []int) []int64 {
-	const errorWeight, leastTotal = 4, 6
-	shares, total := make([]int64, len(hard)), int64(0)
-	for i, rule := range hard {
-		shares[i] = 1
-		if canFail(s, s.Rules[rule].Rule.Severity) {
-			shares[i] = errorWeight
-		}
-		total += shares[i]
+// weight is that of a hard rule in the pool. One on which the exit status may still
+// depend gets eight times as much as a warning, or a search for further offenders.
+func weight(open bool) int64 {
+	if open {
+		return 8
 	}
-	for i := range shares {
-		shares[i] *= rulePool / max(total, leastTotal)
+	return 1
+}
+
+// secondShares divides the pool by weight. No rule gets more than a third.
+func secondShares(weights []int64) []int64 {
+	var total int64
+	for _, w := range weights {
+		total += w
+	}
+	shares := make([]int64, len(weights))
+	for i, w := range weights {
+		shares[i] = w * (rulePool / max(total, 3*weight(true)))
 	}
 	return shares
 }

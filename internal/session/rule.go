@@ -10,9 +10,9 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 )
 
-// checkRule decides one of the user's rules on one model. If the work runs out and this
-// is not the last try, it records nothing and returns nil.
-func (c *session) checkRule(ctx context.Context, s *rules.Subject, b *rules.Binding, work *graph.Account, last bool) (*result.Result, error) {
+// checkRule decides one of the user's rules on one model. If the work runs out and
+// retry is not nil, it records nothing, and tells retry whether the exit status is still open.
+func (c *session) checkRule(ctx context.Context, s *rules.Subject, b *rules.Binding, work *graph.Account, retry func(open bool)) (*result.Result, error) {
 	decision, err := b.DecideAll(func(instance *rules.Binding) (*engine.Result, error) {
 		answer, err := c.decide(ctx, s, instance, work)
 		if err == nil && answer.Verdict == engine.Violated && c.gate.NeedsWays(s) {
@@ -25,7 +25,9 @@ func (c *session) checkRule(ctx context.Context, s *rules.Subject, b *rules.Bind
 	if err != nil {
 		return nil, b.Rule.Blame(s, err)
 	}
-	if work.Overdrawn() && !last {
+	if work.Overdrawn() && retry != nil {
+		// With a baseline, the violation that counts may be one that is yet to be found.
+		retry(canFail(s, b.Rule.Severity) && (decision.Verdict == engine.Undecided || c.gate.NeedsWays(s)))
 		return nil, nil
 	}
 	r := b.NewResult(decision.Result)

@@ -114,19 +114,21 @@ func (c *session) resume(ctx context.Context, t *task) {
 func (c *session) searchRules(ctx context.Context, t *task, numbers []int) {
 	s := t.subject
 	var searches sync.WaitGroup
-	try := func(i int, share int64, last bool) {
+	try := func(i int, share int64, retry func(open bool)) {
 		c.search(&searches, t, i, func() (err error) {
-			t.results[i], err = c.checkRule(ctx, s, s.Rules[i], c.account(s, share), last)
+			t.results[i], err = c.checkRule(ctx, s, s.Rules[i], c.account(s, share), retry)
 			return err
 		})
 	}
+	weights := make([]int64, len(s.Rules))
 	for _, i := range numbers {
-		try(i, firstShare, false)
+		try(i, firstShare, func(open bool) { weights[i] = weight(open) })
 	}
 	searches.Wait()
-	hard := slices.DeleteFunc(slices.Clone(numbers), func(i int) bool { return t.results[i] != nil || t.failures[i] != nil })
-	for i, share := range secondShares(s, hard) {
-		try(hard[i], share, true)
+	for i, share := range secondShares(weights) {
+		if share > 0 {
+			try(i, share, nil)
+		}
 	}
 	searches.Wait()
 }

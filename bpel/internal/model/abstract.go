@@ -30,7 +30,7 @@ func (m *Model) Coarsest(ctx context.Context, opts system.Query, endless bool) (
 		return nil, nil
 	}
 	if endless {
-		free, err := m.loopsEnd(ctx, opts.Faults)
+		free, err := m.loopsEnd(ctx, opts.Faults, thorough)
 		if !free {
 			return nil, err
 		}

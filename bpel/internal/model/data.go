@@ -109,7 +109,7 @@ func (m *Model) analyse(ctx context.Context, faults system.Faults, precision sys
 	if count, parallel := precise.Steering(); count <= cheapConditions && parallel <= cheapParallel {
 		return precise
 	}
-	if ends, _ := m.loopsEnd(ctx, faults); !ends { // with an error the memo drops this
+	if ends, _ := m.loopsEnd(ctx, faults, casual); !ends { // with an error the memo drops this
 		return precise
 	}
 	coarse, _ := m.coarseAnalysis(ctx, faults)

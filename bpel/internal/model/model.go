@@ -39,7 +39,7 @@ type Model struct {
 	// analyses is indexed by fault mode and then by precision.
 	analyses [system.AllFaults + 1][system.Exact + 1]graph.Memo[*slice.Analysis]
 	coarse   [system.AllFaults + 1]graph.Memo[*slice.Analysis]
-	ending   [system.AllFaults + 1]graph.Memo[bool]
+	ending   [system.AllFaults + 1][thorough + 1]graph.Memo[bool]
 }
 
 // New takes time linear in the size of the process. partners may be nil.

@@ -12,19 +12,27 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
-// loopStates is how many states are spent on showing that a loop can always end.
-const loopStates = 20_000
+// An effort says how hard to try to show that a loop can always end.
+type effort int
+
+const (
+	casual effort = iota
+	// thorough is for a search that has grown large.
+	thorough
+)
+
+var loopStates = [...]int{casual: 5000, thorough: 150_000}
 
 // loopsEnd reports whether no run hangs, be its conditions free or decided by data.
-func (m *Model) loopsEnd(ctx context.Context, faults system.Faults) (bool, error) {
-	return m.ending[faults].Get(ctx, func() bool {
+func (m *Model) loopsEnd(ctx context.Context, faults system.Faults, e effort) (bool, error) {
+	return m.ending[faults][e].Get(ctx, func() bool {
 		precise, err := m.analysisAt(ctx, faults, system.Exact)
 		if err != nil {
 			return false // ctx has ended, so the memo drops this
 		}
 		coarse, err := m.coarseAnalysis(ctx, faults)
 		return err == nil && !coarse.CanHang() && !m.mayTrapWithPartners() &&
-			!slices.ContainsFunc(precise.Loops(), func(n *tree.Node) bool { return !precise.CanAlwaysFail(n) && m.mayTrap(ctx, coarse, n) })
+			!slices.ContainsFunc(precise.Loops(), func(n *tree.Node) bool { return !precise.CanAlwaysFail(n) && m.mayTrap(ctx, coarse, n, e) })
 	})
 }
 
@@ -34,7 +42,7 @@ func (m *Model) loopsEnd(ctx context.Context, faults system.Faults) (bool, error
 // rest is coarse, and so can do more than it really can. It may lead to states
 // of the loop, but is no way out of them: two loops that wait for each other
 // would each seem to be freed by the other.
-func (m *Model) mayTrap(ctx context.Context, coarse *slice.Analysis, loop *tree.Node) bool {
+func (m *Model) mayTrap(ctx context.Context, coarse *slice.Analysis, loop *tree.Node, e effort) bool {
 	followed := append(eventHandlersAround(loop), loop)
 	var keep []*tree.Node
 	for _, root := range followed {
@@ -50,7 +58,7 @@ func (m *Model) mayTrap(ctx context.Context, coarse *slice.Analysis, loop *tree.
 	if err != nil {
 		return true
 	}
-	budget := graph.NewBudget(ctx, graph.Limits{MaxStates: loopStates, MaxBytes: graph.SmallBytes})
+	budget := graph.NewBudget(ctx, graph.Limits{MaxStates: loopStates[e], MaxBytes: graph.SmallBytes})
 	defer budget.Close()
 	space, err := graph.Explore(sys, budget)
 	if err != nil {
