@@ -229,7 +229,7 @@ func (x *index) findRivals(id int32, n *Net) {
 // transition, and for each place one for its rise and one for its fall.
 func (x *index) rank(n *Net) {
 	count := int32(len(n.Transitions))
-	rise := func(p PlaceID) int32 { return count + 2*int32(p) }
+	rise := func(p PlaceID) int32 { return count + 2*p }
 	anyOf := map[PlaceID][]int32{}
 	g := graph.Graph{First: make([]int32, 1, 1+len(n.Transitions)+2*len(n.Places))}
 	done := func() { g.First = append(g.First, int32(len(g.To))) }

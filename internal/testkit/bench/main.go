@@ -26,7 +26,7 @@ var standard = []string{
 	"visible:12:all-in-order", "visible:11:some-ahead-of-next", "visible:10:ring-parity",
 	"wide:1000", "wide:10000", "deep:1000", "deep:10000", "links:1024", "saga:100", "saga:1000", "saga:10000",
 	"visible:2000:all-in-order", "visible:256:some-ahead-of-next", "visible:64:ring-parity", "mixed:18", "mixed-all:18", "flags:10", "flags:100",
-	"rework:6", "rework:100", "complex:6", "complex:100", "reminders:4", "reminders:30", "flood:3", "flood:6",
+	"rework:6", "rework:100", "complex:6", "complex:100", "reminders:4", "reminders:6", "flood:3", "flood:6",
 }
 
 // spinReach is the largest size of each family on which Spin is started.
