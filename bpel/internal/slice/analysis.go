@@ -154,13 +154,25 @@ func (a *Analysis) Loops() (list []*tree.Node) {
 	return list
 }
 
-// CanAlwaysFail reports whether a loop, and each within it whose end may depend on data, has
-// a condition that can raise a fault. That is a way out of every round, whatever the data.
+// CanAlwaysFail reports whether a loop, and each within it whose end may depend on data,
+// can raise a fault in every round, whatever the data. That is a way out of them all.
 func (a *Analysis) CanAlwaysFail(loop *tree.Node) bool {
 	return !slices.ContainsFunc(a.catalog.Process.Nodes[loop.ID:loop.End], func(n *tree.Node) bool {
-		tests := n.Kind == tree.While || n.Kind == tree.RepeatUntil
-		return a.isSteeredLoop(n) && (!tests || len(a.raises(a.catalog.Of(n).Early).Faults) == 0)
+		hasRounds := n.Kind == tree.While || n.Kind == tree.RepeatUntil
+		return a.isSteeredLoop(n) && (!hasRounds || len(a.raises(a.catalog.Of(n).Early).Faults) == 0 && !a.offersFault(n.Children[0]))
 	})
+}
+
+// offersFault reports whether no run can complete n without a chance of a fault leaving it.
+func (a *Analysis) offersFault(n *tree.Node) bool {
+	switch p := a.of(n); {
+	case len(n.Targets) > 0:
+		return false
+	case !p.steered && p.pin == unpinned:
+		return len(p.inner.Faults) > 0
+	default:
+		return n.Kind == tree.Sequence && slices.ContainsFunc(n.Children, a.offersFault)
+	}
 }
 
 // HasRequests reports whether the process takes a request that expects a reply.
