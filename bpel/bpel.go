@@ -37,7 +37,7 @@ func NewCache() *Cache { return source.Lend(new(Cache), new(source.Cache)) }
 func (o Options) internal() read.Options {
 	opts := read.Options{Map: o.Map, Root: o.Root}
 	if o.Cache != nil {
-		opts.Cache = source.CacheOf(o.Cache)
+		opts.Cache = source.CacheOf(&o.Cache.files)
 	}
 	return opts
 }

@@ -1,7 +1,7 @@
 package source
 
-// A Handle, embedded under an unexported name, lets a public type stand for a
-// [Cache] without showing it.
+// A Handle lets a public type stand for a [Cache] without showing it. It is
+// embedded under an unexported name.
 type Handle struct{ cache *Cache }
 
 func (h *Handle) handle() *Handle { return h }

@@ -65,7 +65,7 @@ func (q Query) FollowsData() bool { return q.Precision != NoData }
 func (q Query) Check(info *Info, hasData bool) error {
 	switch {
 	case q.Given != "" && !hasData:
-		return errors.New("the data of nets is not followed, so given: cannot be judged")
+		return errors.New("this model has no data, so given: cannot be judged")
 	case q.Aspect != NoAspect && !slices.Contains(info.Aspects, q.Aspect):
 		return fmt.Errorf("%s cannot show the aspect %d of its states", info.Name, q.Aspect)
 	}

@@ -42,7 +42,10 @@ func newSystem[Name cmp.Ordered](list []Comparison[Name], isWhole func(Name) boo
 		x, y := slices.Index(s.names, c.Left), slices.Index(s.names, c.Right)
 		if c.Relation == "!=" {
 			s.apart = append(s.apart, Comparison[int]{x, "!=", y, c.Plus})
-		} else if s.zone, ok = s.zone.Obeying(Comparison[int]{x, c.Relation, y, c.Plus}); !ok {
+			continue
+		}
+		s.zone, ok = s.zone.Obeying(Comparison[int]{x, c.Relation, y, c.Plus})
+		if !ok {
 			return s, false
 		}
 	}

@@ -76,7 +76,8 @@ func (z Zone) Point() (values []Number, ok bool) {
 				continue
 			}
 			values[x] = z.roundest(x)
-			if z, ok = z.Fixed(x, 0, values[x]); !ok {
+			z, ok = z.Fixed(x, 0, values[x])
+			if !ok {
 				return nil, false
 			}
 		}

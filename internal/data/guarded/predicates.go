@@ -227,7 +227,8 @@ func (n *Net) preconditions(s *step, g *group, predicates []atom, found map[atom
 			if a.x < a.y {
 				a = a.negated()
 			}
-			if a = n.tightened(a); !n.isImplied(a) && !n.isImplied(n.tightened(a.negated())) {
+			a = n.tightened(a)
+			if !n.isImplied(a) && !n.isImplied(n.tightened(a.negated())) {
 				found[a] = true
 			}
 		}

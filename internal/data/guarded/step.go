@@ -83,7 +83,8 @@ func (n *Net) zone(s *step) (z difference.Zone, ok bool) {
 			v = *n.at(x)
 		}
 		for _, a := range []atom{{x, 0, v.above}, {0, x, v.below}} {
-			if z, ok = s.with(z, a); !ok {
+			z, ok = s.with(z, a)
+			if !ok {
 				return z, false
 			}
 		}
@@ -108,7 +109,8 @@ func (s *step) within(z difference.Zone, groups []*group, cases []string, after 
 			if truth == fails {
 				p = p.negated()
 			}
-			if z, ok = s.with(z, p); !ok {
+			z, ok = s.with(z, p)
+			if !ok {
 				return z, false
 			}
 		}

@@ -150,7 +150,8 @@ func (m *model) gameFor(given string) (dataGame, error) {
 func (m *model) newGame(given string) (_ dataGame, err error) {
 	var condition *expr.Expr
 	if given != "" {
-		if condition, err = xpath.Parse(given); err != nil {
+		condition, err = xpath.Parse(given)
+		if err != nil {
 			return dataGame{}, err
 		}
 	}
