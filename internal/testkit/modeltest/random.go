@@ -49,6 +49,9 @@ func EnginesAgree(t testing.TB, m system.Model, r *rand.Rand, events []string, a
 		rule.Outcomes = Pick(r, nil, nil, []system.Outcome{system.Completed, system.Exited})
 		want, err := engine.CheckRule(t.Context(), m, rule, reference)
 		require.NoError(t, err)
+		if want.Verdict == engine.Undecided && strings.HasPrefix(want.Limit, "the rule needs bounds") {
+			continue // with higher bounds the model is too large for the reference, which then has no answer
+		}
 		got, err := engine.CheckRule(t.Context(), m, rule, fast)
 		require.NoError(t, err)
 		require.Equal(t, []any{want.Verdict, want.Vacuous}, []any{got.Verdict, got.Vacuous}, "%s %v\n%s", rule.Expr, rule.Outcomes, about)
