@@ -153,6 +153,8 @@ func TestUnboundedDiagramsGetVerdicts(t *testing.T) {
 	} {
 		assert.Equal(t, faults, blame.ReplaceAllString(modeltest.Faults(t, draw(t, text), expected), ""), text)
 	}
+	const pump = "s=start > m=xor > f=and > m f > j=and A > j"
+	assert.Equal(t, "can-finish(m) dead-activity(A) deadlock(j) safeness(f-j)", modeltest.Faults(t, draw(t, pump), expected))
 	for _, c := range []struct {
 		text, sentence string
 		want           engine.Verdict

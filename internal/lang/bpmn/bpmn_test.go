@@ -64,7 +64,6 @@ func TestMeaning(t *testing.T) {
 		{"only what completed is compensated", "s=start > x=xor > A > t=end.compensate x > B > t a.compensate@A => UA", "A UA; B", ""},
 		{"a cancelled transaction", "s=start > T=transaction { A > e=end.cancel a.compensate@A => UA } c.cancel@T > B", "A UA B", ""},
 		{"one branch waits while another loops", "s=start > f=and > A > A f > j=and B > j", "", "can-finish(A) dead-activity(B) deadlock(j)"},
-		{"a pump", "s=start > m=xor > f=and > m f > j=and A > j", "", "can-finish(m) dead-activity(A) deadlock(j) safeness(f-j)"},
 		{"two tokens in a sub-process", "s=start > f=and > S=sub { A > B } f > S", "A A B B; A B A B", ""},
 		{"each round is compensated", "s=start > A.each:2 > t=end.compensate a.compensate@A => U", "A A U U", ""},
 		{"a complex join need not wait", "s=start > f=and > A > j=complexGateway > C f > B > j", "A B C; A C B; B A C; B C A", "incomplete-model"},
@@ -73,9 +72,7 @@ func TestMeaning(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			m := draw(t, c.sketch)
-			if !strings.Contains(c.faults, "?") {
-				assert.ElementsMatch(t, strings.Split(c.runs, "; "), strings.Split(modeltest.Runs(t, m, system.ExpectedFaults, 4), "; "))
-			}
+			assert.ElementsMatch(t, strings.Split(c.runs, "; "), strings.Split(modeltest.Runs(t, m, system.ExpectedFaults, 4), "; "))
 			assert.Equal(t, c.faults, modeltest.Faults(t, m, expected))
 		})
 	}
