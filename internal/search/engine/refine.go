@@ -21,7 +21,7 @@ const (
 	// refineStates bounds the searches of all the abstractions for one goal.
 	refineStates   = 100_000
 	maxRefinements = 16
-	// sliceWork is the work of making a system, for each activity of the model.
+	// sliceWork is the work of making an abstraction, for each activity of the model.
 	sliceWork = 400
 )
 

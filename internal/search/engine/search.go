@@ -40,9 +40,12 @@ func (q *question) findLazily(g goal) (*path, error) {
 	return q.findIn(sys, g, once)
 }
 
+// systemWork is the work of making a system, for each activity of the model. Most slices touch few.
+const systemWork = 10
+
 // system makes a system, and pays for that.
 func (q *question) system(opts system.Query) (system.System, error) {
-	if err := q.budget.Spend(sliceWork * len(q.info.Activities)); err != nil {
+	if err := q.budget.Spend(systemWork * len(q.info.Activities)); err != nil {
 		return nil, err
 	}
 	return q.model.System(q.ctx, opts)
