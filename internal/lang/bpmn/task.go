@@ -44,6 +44,13 @@ func (b *builder) onDemand(s system.Step) system.StepID {
 	return system.Tau
 }
 
+// keepsScopeOpen reports whether a task that acts may be the last work in a scope that listens
+// for events. These can still occur after it has started, so it must not end in the same step.
+func (n *node) keepsScopeOpen(sc *scope) bool {
+	return !n.waits() && len(n.out) == 0 &&
+		(sc.parent != nil || slices.ContainsFunc(sc.of.members, func(c *node) bool { return c.byEvent }))
+}
+
 // atomicTask translates a task without loop, boundary events or answer to wait for.
 func (b *builder) atomicTask(sc *scope, n *node) {
 	arrivals, whole, other := b.arrivals(sc, n), b.step(n.wholeStep()), system.Tau
@@ -52,7 +59,7 @@ func (b *builder) atomicTask(sc *scope, n *node) {
 	}
 	failure := b.unforeseen(sc, n)
 	b.awaitMessage(n, b.inputs(sc, n)...)
-	if other == system.Tau && failure == nil {
+	if other == system.Tau && failure == nil && !n.keepsScopeOpen(sc) {
 		b.add(whole, combine(combine(arrivals, b.receiving(n)), b.remember(n)), b.sending(n), b.departure(sc, n))
 		return
 	}

@@ -86,3 +86,14 @@ func TestAttributes(t *testing.T) {
 		assert.Equal(t, c.runs, modeltest.Runs(t, m, system.NoFaults, -1), c.attributes)
 	}
 }
+
+func TestAnEventCanInterruptTheLastTaskOfAScope(t *testing.T) {
+	for _, diagram := range []string{
+		"s=start > x=sub { i=start > work=serviceTask } b.timer@x > late",
+		"s=start > x=sub { i=start > work=serviceTask } b.message@x > late | o=start > r=receiveTask > q=sendTask work ~> r q ~> b",
+	} {
+		m, err := bpmn.Parse("d.bpmn", detailed(diagram, with{}))
+		require.NoError(t, err)
+		assert.Equal(t, engine.Violated, modeltest.Verdict(t, m, "late IsAbsent After work", expected), diagram)
+	}
+}
