@@ -16,6 +16,8 @@ type model struct {
 	prefixes    turtle.Prefixes
 	places      []place
 	transitions map[system.StepID]*transition
+	// makers are the graphs that tokens start as, or are made from.
+	makers []graph
 	// countsTokens is set if the net has an inhibitor or reset arc.
 	countsTokens bool
 	// derived holds, for each place that a formula has asked for, its func(*cursor) int.
@@ -120,16 +122,7 @@ func (m *model) Possible(text string) (*system.Activity, error) {
 // only if the run has made sure that the value is the one in the pattern.
 func (m *model) Matching(places []*system.Activity, text string) (*system.Activity, error) {
 	pattern, err := parseGraph(text, m.prefixes, turtle.Variable, "")
-	var makers []graph
-	for _, p := range m.places {
-		makers = append(makers, p.tokens...)
-	}
-	for _, t := range m.transitions {
-		for _, out := range t.outputs {
-			makers = append(makers, out.pattern)
-		}
-	}
-	if pattern.mostMatches(makers) > maxMatches {
+	if pattern.mostMatches(m.makers) > maxMatches {
 		err = fmt.Errorf("a token could fit this pattern in more than %d ways; write fewer variables", maxMatches)
 	}
 	return m.derive(func(s *cursor) (count int) {

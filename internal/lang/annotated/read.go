@@ -83,9 +83,7 @@ func Has(net *source.Element) bool {
 
 type reader struct {
 	*model
-	// makers are the graphs that tokens start as, or are made from.
-	makers []graph
-	errs   source.List
+	errs source.List
 }
 
 // New reads the annotations of a net.
