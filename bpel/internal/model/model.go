@@ -134,7 +134,8 @@ func (m *Model) sliced(ctx context.Context, opts system.Query, a *slice.Analysis
 	}
 	request.Observed = func(l *tree.Link) bool {
 		f := m.catalog.Links[l]
-		return cfg.Watched[f.True] || cfg.Watched[f.False] || l.Cond != nil && follows(l.Cond)
+		return cfg.Watched[f.True] || cfg.Watched[f.False] || l.Cond != nil && follows(l.Cond) ||
+			slices.ContainsFunc(f.Early, func(r catalog.Raise) bool { return cfg.Watched[r.Step] })
 	}
 	cut, plan, err := m.withWriters(ctx, a.Cut(request), request, m.suspect(opts), follows)
 	if err != nil {

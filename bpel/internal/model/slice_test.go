@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -33,22 +34,61 @@ func TestSlicesKeepTheLanguage(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		m := model.New(p, nil)
+		m, about := model.New(p, nil), fmt.Sprintf("seed %d\n%s", seed, xml)
 		opts.Watch = someSteps(random, m.Info())
-		want, exact := language(t, m, opts)
-		if !exact {
+		if !compareSlices(t, m, opts, about) {
 			continue
 		}
 		compared++
-		for _, opts.Reduce = range []system.Reductions{system.Slice, system.Slice | system.Twins | system.Links} {
-			got, _ := language(t, m, opts)
-			var watched []string
-			for _, s := range opts.Watch {
-				watched = append(watched, m.Info().Steps[s].Event()+" at "+m.Info().Steps[s].At.Key)
-			}
-			require.Equal(t, want, got, "seed %d, faults %v, reductions %b, watching %q\n%s", seed, opts.Faults, opts.Reduce, watched, xml)
+		if compared%25 == 0 { // rare kinds of step are seldom drawn
+			compareEachStep(t, m, opts, about)
 		}
 	}
+}
+
+func TestASliceKeepsTheFaultOfATransitionCondition(t *testing.T) {
+	const xml = `<process name="P" targetNamespace="urn:t" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable" suppressJoinFailure="yes">
+	  <partnerLinks><partnerLink name="p" myRole="me" partnerRole="it"/></partnerLinks>
+	  <variables><variable name="x" type="int"/></variables>
+	  <sequence>
+	    <receive partnerLink="p" operation="start" createInstance="yes"/>
+	    <flow>
+	      <links><link name="k"/><link name="l"/></links>
+	      <if><sources><source linkName="k"/></sources><condition>unknown($x)</condition><empty/></if>
+	      <empty><sources><source linkName="l"><transitionCondition>unknown($x)</transitionCondition></source></sources></empty>
+	      <empty><targets><target linkName="k"/><target linkName="l"/></targets></empty>
+	    </flow>
+	  </sequence>
+	</process>`
+	p, err := read.Bytes("p.bpel", []byte(xml), read.Options{})
+	require.NoError(t, err)
+	compareEachStep(t, model.New(p, nil), system.Query{Faults: system.AllFaults}, xml)
+}
+
+func compareEachStep(t *testing.T, m system.Model, opts system.Query, about string) {
+	for id, step := range m.Info().Steps {
+		if step.Kind != system.Silent {
+			opts.Watch = []system.StepID{system.StepID(id)}
+			compareSlices(t, m, opts, about)
+		}
+	}
+}
+
+// compareSlices reports whether the whole process has a language to compare with.
+func compareSlices(t *testing.T, m system.Model, opts system.Query, about string) bool {
+	want, exact := language(t, m, opts)
+	if !exact {
+		return false
+	}
+	var watched []string
+	for _, s := range opts.Watch {
+		watched = append(watched, m.Info().Steps[s].Event()+" at "+m.Info().Steps[s].At.Key)
+	}
+	for _, opts.Reduce = range []system.Reductions{system.Slice, system.Slice | system.Twins | system.Links} {
+		got, _ := language(t, m, opts)
+		require.Equal(t, want, got, "faults %v, reductions %b, watching %q, %s", opts.Faults, opts.Reduce, watched, about)
+	}
+	return true
 }
 
 // someSteps picks a few steps, mostly invokes, and with a fault all of its name.
