@@ -8,14 +8,17 @@ import (
 )
 
 const (
-	// firstCollection is how much may be allocated before the first garbage
-	// collection. Most checks end before that, and so never pay for one.
-	firstCollection = 64 << 20
+	// leastGarbage is how much may always gather before a garbage collection.
+	// Most checks end before that, and so never pay for one.
+	leastGarbage = 64 << 20
 	// maxGarbage is how much may gather between two collections, unless that is
 	// less than leastPercent of what is in use.
 	maxGarbage   = 200 << 20
 	leastPercent = 25
 )
+
+// ballast counts as in use, and is never touched, so it takes up no memory.
+var ballast []byte
 
 // tuneMemory collects late while the heap is small and early once it is large,
 // unless the user has tuned the collector.
@@ -24,7 +27,8 @@ func tuneMemory() {
 		return
 	}
 	const usualFirst = 4 << 20 // the runtime's, at 100 percent
-	debug.SetGCPercent(100 * firstCollection / usualFirst)
+	debug.SetGCPercent(100 * 2 * leastGarbage / usualFirst)
+	ballast = make([]byte, leastGarbage)
 	retuneAfterCollection()
 }
 
@@ -32,6 +36,7 @@ func retuneAfterCollection() {
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
+		runtime.KeepAlive(ballast)
 		debug.SetGCPercent(int(max(leastPercent, 100*maxGarbage/max(live[0].Value.Uint64(), maxGarbage))))
 		retuneAfterCollection()
 	}, struct{}{})

@@ -43,15 +43,21 @@ type finder struct {
 	paths []string
 	// named are the files of Options.Named. If there are any, no others are looked for.
 	named []*File
+	// here is the real path of the working folder.
+	here string
 
 	mu       sync.Mutex
+	above    map[string][]string // by named path
 	byFolder map[string][]*File
 	own      map[string][]*File  // those in a folder itself, by its real path
 	byPath   map[[2]string]*File // by real folder and real path
 }
 
 func newFinder(opts *Options, paths []string) *finder {
-	f := &finder{opts: opts, paths: paths, byFolder: map[string][]*File{}, own: map[string][]*File{}, byPath: map[[2]string]*File{}}
+	f := &finder{
+		opts: opts, paths: paths, here: discover.Real("."),
+		above: map[string][]string{}, byFolder: map[string][]*File{}, own: map[string][]*File{}, byPath: map[[2]string]*File{},
+	}
 	for _, file := range opts.Named {
 		f.named = append(f.named, f.open(file, opts.Root).family()...)
 	}
@@ -87,10 +93,13 @@ func (f *finder) folders(folder string) []string {
 	dirs := discover.Above(folder)
 	for _, path := range f.paths {
 		if discover.Holds(path, folder) {
-			dirs = append(dirs, discover.Above(path)...)
+			if f.above[path] == nil {
+				f.above[path] = discover.Above(path)
+			}
+			dirs = append(dirs, f.above[path]...)
 		}
 	}
-	dirs = distinct(append(dirs, discover.Real(".")))
+	dirs = distinct(append(dirs, f.here))
 	slices.Reverse(dirs)
 	return dirs
 }
@@ -103,7 +112,7 @@ func (f *finder) openAll(dir string) []*File {
 	if root != "" && !discover.Holds(discover.Real(root), dir) {
 		root = "" // the rules above the root are those of its processes too
 	}
-	folder, list := filepath.FromSlash(discover.Relative(discover.Real("."), dir)), rulesIn(dir)
+	folder, list := filepath.FromSlash(discover.Relative(f.here, dir)), rulesIn(dir)
 	if f.draft(filepath.Join(dir, DefaultName)) != nil {
 		list = append(list, DefaultName)
 	}

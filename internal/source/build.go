@@ -1,6 +1,7 @@
 package source
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/antchfx/xmlquery"
@@ -20,7 +21,7 @@ type builder struct {
 
 func build(f *File, doc *xmlquery.Node, m *marks) (*Element, error) {
 	n := len(m.elements)
-	b := builder{file: f, spans: m.elements, elements: make([]Element, n), children: make([]*Element, n)}
+	b := builder{file: f, spans: m.elements, elements: make([]Element, n), children: make([]*Element, n), attrs: make([]Attr, m.attributes)}
 	// After a DOCTYPE or a comment, the parser may put the root beside the document.
 	for top := doc; top != nil; top = top.NextSibling {
 		root := top
@@ -85,11 +86,9 @@ func characterData(n *xmlquery.Node, skipBlank bool) string {
 	return strings.Join(parts, "")
 }
 
-const attrBlock = 256
-
 func (b *builder) attributes(e *Element, attrs []xmlquery.Attr) {
 	if len(attrs) > len(b.attrs) {
-		b.attrs = make([]Attr, max(len(attrs), attrBlock))
+		b.attrs = make([]Attr, len(attrs))
 	}
 	kept, outer := b.attrs[:0], e.Namespaces
 	for _, a := range attrs {
@@ -114,9 +113,17 @@ func (b *builder) attributes(e *Element, attrs []xmlquery.Attr) {
 	}
 }
 
+// fewAttributes are compared in pairs, which costs less than a map.
+const fewAttributes = 16
+
 // repeated returns the name of an attribute that occurs twice, or "".
 func repeated(attrs []Attr) string {
-	if len(attrs) < 2 {
+	if len(attrs) <= fewAttributes {
+		for i, a := range attrs {
+			if slices.ContainsFunc(attrs[:i], func(b Attr) bool { return a.Name == b.Name && a.Space == b.Space }) {
+				return a.Name
+			}
+		}
 		return ""
 	}
 	seen := map[[2]string]bool{}

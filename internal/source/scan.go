@@ -13,22 +13,11 @@ func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' }
 type marks struct {
 	elements []span // in document order
 	doctype  string
-	// skipped has the offsets of what the parser is not to see, from and to.
-	skipped [][2]int
-}
-
-// without returns the text from an offset on, less what is skipped.
-func (m *marks) without(text string, start int) string {
-	if len(m.skipped) == 0 {
-		return text[start:]
-	}
-	var rest strings.Builder
-	for _, cut := range m.skipped {
-		rest.WriteString(text[start:cut[0]])
-		start = cut[1]
-	}
-	rest.WriteString(text[start:])
-	return rest.String()
+	// nodes and attributes count what the parser is going to see.
+	nodes, attributes int
+	// wanted is what the parser is to see: the text without what is skipped, and without
+	// the indentation around child elements, which costs it as much as they do.
+	wanted strings.Builder
 }
 
 // A span runs from the "<" of a start tag to the ">" that ends the element.
@@ -41,39 +30,83 @@ type scanner struct {
 	marks
 	file   *File
 	cursor cursor
-	open   []int // indexes into elements
+	open   []openElement
 	skip   []string
-	// skipping, unless it is 0, is the index of the element that is being left out, and from its offset.
-	skipping, from int
-	// nodes and attributes count what the parser is going to see.
-	nodes, attributes int
+	// skipping, unless it is 0, is the depth of the element that is being left out.
+	skipping int
+	// wantedFrom is the offset from which the text is wanted, and has not been copied.
+	wantedFrom int
+}
+
+type openElement struct {
+	index int // into elements
+	name  string
 }
 
 func scan(f *File, start int, skip []string) (*marks, error) {
-	s := scanner{file: f, skip: skip, cursor: cursor{text: f.Text}}
+	s := scanner{file: f, skip: skip, cursor: cursor{text: f.Text}, wantedFrom: start}
 	for at := start; at >= 0 && at < len(f.Text); {
 		next := at + strings.IndexByte(f.Text[at:], '<')
 		if next < at {
 			next = len(f.Text)
 		}
-		if len(s.open) == 0 {
-			if stray := strings.TrimLeft(f.Text[at:next], space); stray != "" {
-				return nil, f.errorAtOffset(next-len(stray), CodeMalformed, "not well-formed XML: text outside the root element")
-			}
-		}
-		var err error
-		at, err = s.markup(next)
-		if err != nil {
+		if err := s.text(at, next); err != nil {
 			return nil, err
 		}
-		if err := s.count(next, at); err != nil {
+		wasSkipping := s.skipping > 0
+		var err error
+		at, err = s.markup(next)
+		if err == nil && !wasSkipping && s.skipping == 0 && s.wantedFrom <= next {
+			err = s.count(next, at)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
 	if len(s.elements) == 0 {
 		return nil, Errorf(f.Path, 1, CodeMalformed, "the file holds no XML element")
 	}
+	s.leaveOut(len(f.Text), len(f.Text))
 	return &s.marks, nil
+}
+
+// text passes the text between two pieces of markup.
+func (s *scanner) text(from, to int) error {
+	if s.skipping > 0 {
+		return nil
+	}
+	text, first := s.file.Text, from
+	for first < to && isSpace(text[first]) {
+		first++
+	}
+	switch {
+	case len(s.open) == 0 && first < to:
+		return s.file.errorAtOffset(first, CodeMalformed, "not well-formed XML: text outside the root element")
+	case len(s.open) == 0, first < to, from == to, to+1 >= len(text):
+	case s.open[len(s.open)-1].index < len(s.elements)-1, !strings.ContainsRune("/!?", rune(text[to+1])):
+		s.leaveOut(from, to) // a child has come, or comes now
+	}
+	return nil
+}
+
+func (s *scanner) leaveOut(from, to int) {
+	s.wanted.WriteString(s.file.Text[s.wantedFrom:from])
+	s.wantedFrom = to
+}
+
+// skips reports whether the caller has no use for an element that starts here.
+func (s *scanner) skips(name string) bool {
+	return len(s.open) > 0 && slices.ContainsFunc(s.skip, func(path string) bool {
+		above, ok := strings.CutSuffix(path, name)
+		if !ok || above == "" {
+			return ok
+		}
+		actual := "/"
+		for _, e := range s.open[1:min(len(s.open), len(above)+1)] {
+			actual += e.name + "/"
+		}
+		return actual == above
+	})
 }
 
 // count holds the markup between two offsets against the limits.
@@ -82,8 +115,7 @@ func (s *scanner) count(from, to int) error {
 		to = len(s.file.Text)
 	}
 	markup := s.file.Text[from:to]
-	isSkipped := s.skipping > 0 || len(s.skipped) > 0 && s.skipped[len(s.skipped)-1][1] == to
-	if isSkipped || len(markup) < 2 || markup[1] == '/' {
+	if len(markup) < 2 || markup[1] == '/' {
 		return nil
 	}
 	s.nodes++
@@ -147,12 +179,19 @@ func (s *scanner) startTag(at int) (int, error) {
 	case len(s.open) == MaxDepth:
 		return -1, s.file.errorAtOffset(at, CodeLimit, "elements are nested deeper than the limit of %d", MaxDepth)
 	}
-	if s.skip != nil && s.skipping == 0 && slices.Contains(s.skip, localName(s.file.Text[at+1:])) {
-		s.skipping, s.from = len(s.elements), at
+	e := openElement{index: len(s.elements)}
+	if s.skipping == 0 {
+		e.name = localName(s.file.Text[at+1:])
+		if s.skips(e.name) {
+			s.skipping = len(s.open)
+			s.leaveOut(at, at)
+		}
 	}
-	line, column := s.cursor.advance(at)
-	s.open = append(s.open, len(s.elements))
-	s.elements = append(s.elements, span{line: int32(line), column: int32(column)})
+	if s.skipping == 0 {
+		line, column := s.cursor.advance(at)
+		s.elements = append(s.elements, span{line: int32(line), column: int32(column)})
+	}
+	s.open = append(s.open, e)
 	end := tagEnd(s.file.Text, at)
 	if end > 0 && s.file.Text[end-2] == '/' {
 		s.close(end)
@@ -161,20 +200,31 @@ func (s *scanner) startTag(at int) (int, error) {
 }
 
 func (s *scanner) close(end int) {
-	if last := len(s.open) - 1; last >= 0 && end > 0 {
-		line, _ := s.cursor.advance(end)
-		s.elements[s.open[last]].endLine = int32(line)
-		if s.open[last] == s.skipping && s.skipping > 0 {
-			s.elements, s.skipped, s.skipping = s.elements[:s.skipping], append(s.skipped, [2]int{s.from, end}), 0
-		}
-		s.open = s.open[:last]
+	last := len(s.open) - 1
+	if last < 0 || end <= 0 {
+		return
 	}
+	switch s.skipping {
+	case 0:
+		line, _ := s.cursor.advance(end)
+		s.elements[s.open[last].index].endLine = int32(line)
+	case last:
+		s.skipping, s.wantedFrom = 0, end
+	}
+	s.open = s.open[:last]
 }
 
 // localName returns that of the tag which a text starts with.
 func localName(text string) string {
-	name := text[:max(0, strings.IndexAny(text, space+"/>"))]
-	return name[strings.IndexByte(name, ':')+1:]
+	start := 0
+	for i := range len(text) {
+		if c := text[i]; c == ':' {
+			start = i + 1
+		} else if c == '/' || c == '>' || isSpace(c) {
+			return text[start:i]
+		}
+	}
+	return ""
 }
 
 // after returns the offset after the next mark, or -1.

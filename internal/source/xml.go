@@ -1,8 +1,10 @@
 package source
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
+	"io"
 	"regexp"
 	"strings"
 
@@ -25,8 +27,8 @@ type XMLOptions struct {
 	// Entities allows those that the DOCTYPE declares as plain text. Nothing
 	// outside the document is ever read.
 	Entities bool
-	// Skip lists local names of elements below the root that the caller has no use
-	// for. They are left out of the tree, unparsed.
+	// Skip lists the elements below the root that the caller has no use for: by a local name,
+	// or by a path of them from the root such as "/Types/schema". They are left out, unparsed.
 	Skip []string
 }
 
@@ -60,13 +62,23 @@ func ParseXML(path string, data []byte, opts XMLOptions) (*Element, error) {
 			return nil, err
 		}
 	}
-	doc, err := xmlquery.ParseWithOptions(strings.NewReader(marks.without(f.Text, start)), xmlquery.ParserOptions{Decoder: &decoder})
-	if err != nil && len(marks.skipped) > 0 { // only the whole text gives the right line
-		return ParseXML(path, data, XMLOptions{Entities: opts.Entities})
-	} else if err != nil {
-		return nil, malformed(f, start, err)
+	doc, err := xmlquery.ParseWithOptions(strings.NewReader(marks.wanted.String()), xmlquery.ParserOptions{Decoder: &decoder})
+	if err != nil { // only the whole text gives the right line
+		return nil, malformed(f, start, cmp.Or(firstMistake(f.Text[start:], decoder.Entity), err))
 	}
 	return build(f, doc, marks)
+}
+
+func firstMistake(text string, entities map[string]string) error {
+	decoder := xml.NewDecoder(strings.NewReader(text))
+	decoder.Entity = entities
+	for {
+		if _, err := decoder.Token(); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
 }
 
 // The declaration is read here because encoding/xml overlooks an encoding with

@@ -159,3 +159,19 @@ func TestSkippedElements(t *testing.T) {
 	_, err = ParseXML("f.xml", []byte("<a><x>\n</x>\n<b></c></a>"), skip)
 	assert.ErrorContains(t, err, "f.xml:3")
 }
+
+func TestSkippedPaths(t *testing.T) {
+	root, err := ParseXML("f.xml", []byte("<r><x/><t><x/><s><k/></s></t><s/><u><t><s/></t></u><ax/></r>"), XMLOptions{Skip: []string{"/x", "/t/s"}})
+	require.NoError(t, err)
+	var names []string
+	for e := range root.Descendants() {
+		names = append(names, e.Name)
+	}
+	assert.Equal(t, []string{"t", "x", "s", "u", "t", "s", "ax"}, names)
+}
+
+func TestWhiteSpaceCountsOnlyWithoutChildren(t *testing.T) {
+	root, err := ParseXML("f.xml", []byte("<r> <a> </a>\n<b> <!-- c --> <![CDATA[x]]> </b> y <c/> </r>"), XMLOptions{})
+	require.NoError(t, err)
+	assert.Equal(t, []string{" y ", " ", "  x "}, []string{root.Text, root.Children[0].Text, root.Children[1].Text})
+}

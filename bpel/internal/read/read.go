@@ -36,9 +36,12 @@ func File(path string, opts Options) (*tree.Process, error) {
 	return Bytes(path, data, opts)
 }
 
+// withoutDrawing leaves out the picture and the schemas that are most of a TIBCO file.
+var withoutDrawing = source.XMLOptions{Skip: []string{"/Diagram", "/Types/schema", "/Types/definitions/types"}}
+
 // Bytes reads a process as if it lay at path, in time linear in its size.
 func Bytes(path string, data []byte, opts Options) (*tree.Process, error) {
-	root, err := source.ParseXML(path, data, source.XMLOptions{})
+	root, err := source.ParseXML(path, data, withoutDrawing)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ var errNotWSDL = errors.New("it is not a WSDL 1.1 document")
 
 func (c *cache) document(path string) (*document, error) {
 	r := c.readings.Get(path, func() *reading {
-		root, err := source.ReadXML(path, source.XMLOptions{Entities: true, Skip: []string{"types"}})
+		root, err := source.ReadXML(path, source.XMLOptions{Entities: true, Skip: []string{"/types", "/binding", "/service", "documentation"}})
 		if err != nil {
 			return &reading{err: err}
 		}

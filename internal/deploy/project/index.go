@@ -49,10 +49,7 @@ func (f *Finder) Repository(file string) string {
 }
 
 func (f *Finder) holds(dir string, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		_, err := os.Lstat(filepath.Join(dir, name))
-		return err == nil
-	})
+	return slices.ContainsFunc(names, func(name string) bool { return f.lookUp(filepath.Join(dir, name)) == nil })
 }
 
 func (f *Finder) index(file string) *index { return f.indexOf(f.Repository(file)) }

@@ -39,6 +39,8 @@ type Finder struct {
 	here string // the working folder
 
 	folders     memo[[]string]
+	entries     memo[error]
+	files       memo[string]
 	tops        memo[string]
 	indexes     memo[*index]
 	stores      memo[[]store]
@@ -132,15 +134,25 @@ func (f *Finder) Same(a, b string) bool { return strings.EqualFold(f.abs(a), f.a
 // existing returns the name of the regular file at a path, in any letter case,
 // or "". Paths come from inputs, and reading a pipe or device could block.
 func (f *Finder) existing(path string) string {
-	path = f.recase(f.abs(path))
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || !source.Within(f.opts.Root, path) {
-		return ""
-	}
-	return f.spell(path)
+	return f.files.get(path, func() string {
+		path := f.recase(f.abs(path))
+		if f.lookUp(path) != nil || !source.IsFile(path) || !source.Within(f.opts.Root, path) {
+			return ""
+		}
+		return f.spell(path)
+	})
+}
+
+// lookUp returns nil if the name is taken.
+func (f *Finder) lookUp(path string) error {
+	return f.entries.get(path, func() error {
+		_, err := os.Lstat(path)
+		return errors.Unwrap(err)
+	})
 }
 
 func (f *Finder) recase(path string) string {
-	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) || path == filepath.Dir(path) {
+	if !errors.Is(f.lookUp(path), fs.ErrNotExist) || path == filepath.Dir(path) {
 		return path
 	}
 	dir, base := f.recase(filepath.Dir(path)), filepath.Base(path)

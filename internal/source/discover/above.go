@@ -13,9 +13,14 @@ import (
 // both where the link is and where it leads.
 func Above(folder string) []string {
 	var list []string
-	for _, dir := range slices.Compact([]string{absolute(folder), Real(folder)}) {
-		for ; ; dir = filepath.Dir(dir) {
-			list = append(list, Real(dir))
+	resolved := Real(folder)
+	for _, start := range slices.Compact([]string{absolute(folder), resolved}) {
+		for dir := start; ; dir = filepath.Dir(dir) {
+			if start == resolved { // so are the folders around it
+				list = append(list, dir)
+			} else {
+				list = append(list, Real(dir))
+			}
 			if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil || dir == filepath.Dir(dir) {
 				break
 			}
