@@ -26,7 +26,7 @@ func (t *ruleCheck) findOffenders(d demand) error {
 			t.reportAlone(d, part, run)
 			return nil
 		}
-		found, err := t.blame(written, part, run, excused)
+		found, err := t.blame(d, written, part, run, excused)
 		if err != nil {
 			return err
 		}
@@ -80,7 +80,7 @@ func (t *ruleCheck) excusing(l *leaf, excused func(Offender) bool) (*leaf, error
 
 // blame reports the activities that break the pattern even if all others are
 // excused, and excuses them. It says whether there were any.
-func (t *ruleCheck) blame(l *leaf, part string, run *Trace, excused map[Offender]bool) (bool, error) {
+func (t *ruleCheck) blame(d demand, l *leaf, part string, run *Trace, excused map[Offender]bool) (bool, error) {
 	lenient, err := t.excusing(l, func(Offender) bool { return true })
 	if err != nil {
 		return false, err
@@ -101,7 +101,14 @@ func (t *ruleCheck) blame(l *leaf, part string, run *Trace, excused map[Offender
 	}
 	found := false
 	for _, o := range candidates {
-		if offends, offence, decisive := h.breaksAt(positions[o]); offends {
+		offends, offence, decisive := h.breaksAt(positions[o])
+		if offends && decisive < 0 && run.Outcome == system.Endless && len(candidates) > 1 {
+			offends, err = t.breaksAlone(d, l, o) // this lap is only one way round its loop
+		}
+		if err != nil {
+			return found, err
+		}
+		if offends {
 			own := *run
 			own.Offence, own.Decisive = h.place[offence], run.end()
 			if decisive >= 0 {
@@ -112,4 +119,14 @@ func (t *ruleCheck) blame(l *leaf, part string, run *Trace, excused map[Offender
 		}
 	}
 	return found, nil
+}
+
+// breaksAlone reports whether some run breaks the demand, whose pattern is l, with all but one offender excused.
+func (t *ruleCheck) breaksAlone(d demand, l *leaf, offender Offender) (bool, error) {
+	alone, err := t.excusing(l, func(o Offender) bool { return o != offender })
+	if err != nil {
+		return false, err
+	}
+	d.formula = atom(alone)
+	return t.exists(t.against(d.whole()))
 }

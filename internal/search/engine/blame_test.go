@@ -49,3 +49,17 @@ func TestMissingReplyIsBlamedWhereTheRunEnds(t *testing.T) {
 		assert.Equal(t, want, offenders(results["builtin/missing-reply"]), body)
 	}
 }
+
+// In the endless run a may come twice in one lap, but b can always follow, so only b is never answered.
+func TestOneLapOfAnEndlessRunBlamesNobodyElse(t *testing.T) {
+	model := processOf(t, `<while><condition>true()</condition><pick>
+<onMessage partnerLink="c" operation="m"><sequence name="q"><invoke name="b" partnerLink="p" operation="b"/><empty/></sequence></onMessage>
+<onAlarm><for>'PT1S'</for><invoke name="a" partnerLink="p" operation="a"/></onAlarm>
+</pick></while>`)
+	for _, reference := range []bool{false, true} {
+		rule := modeltest.Rule(t, model, "p.* LeadsTo p.b After activity:q")
+		result, err := engine.CheckRule(t.Context(), model, rule, engine.Config{Faults: system.NoFaults, Reference: reference})
+		require.NoError(t, err)
+		assert.Equal(t, []string{"invoke b p.b"}, offenders(result))
+	}
+}
