@@ -46,10 +46,19 @@ func (p *plan) numbered(env store.Env) values.Env {
 // Plan tracks what the conditions depend on, and no more. Unless unset is nil,
 // it also knows whether that variable has been written, and alerts.
 func (t *Tracker) Plan(conds []*tree.Expr, unset *tree.Variable) store.Plan {
+	p := *t.outlines.get(conds, t.outline)
+	p.store, p.points = t.table.NewStore(p.store.Terms(), t.worthwhile), map[pointKey]*values.Point{}
+	if unset != nil {
+		return newUnsetPlan(&p, unset)
+	}
+	return &p
+}
+
+// outline makes the part of a plan that no search changes.
+func (t *Tracker) outline(conds []*tree.Expr) *plan {
 	p := &plan{
 		Tracker: t, live: &liveness{reads: map[*tree.Expr]values.Set{}, effects: map[*tree.Node][]values.Stage{}},
-		cells: map[*tree.Node]int{}, writers: map[*tree.Node][]values.Stage{},
-		points: map[pointKey]*values.Point{}, env: numberedEnv{nodes: t.process.Nodes},
+		cells: map[*tree.Node]int{}, writers: map[*tree.Node][]values.Stage{}, env: numberedEnv{nodes: t.process.Nodes},
 	}
 	var tested []*values.Term
 	for _, cond := range conds {
@@ -62,9 +71,6 @@ func (t *Tracker) Plan(conds []*tree.Expr, unset *tree.Variable) store.Plan {
 	}
 	if len(p.cells) > 0 {
 		p.findWriters()
-	}
-	if unset != nil {
-		return newUnsetPlan(p, unset)
 	}
 	return p
 }
@@ -89,14 +95,27 @@ func (p *plan) findWriters() {
 // keep returns the stages with only the actions on some terms, or nil if that leaves none.
 func keep(stages []values.Stage, wanted func(stage int) values.Set) (kept []values.Stage) {
 	for i, s := range stages {
-		for _, a := range s {
-			if !wanted(i).Has(a.Target.ID) {
-				continue
+		terms, count := wanted(i), 0
+		for k := range s {
+			if terms.Has(s[k].Target.ID) {
+				count++
 			}
-			if kept == nil {
-				kept = make([]values.Stage, len(stages))
+		}
+		if count == 0 {
+			continue
+		}
+		if kept == nil {
+			kept = make([]values.Stage, len(stages))
+		}
+		if count == len(s) {
+			kept[i] = s
+			continue
+		}
+		kept[i] = make(values.Stage, 0, count)
+		for k := range s {
+			if terms.Has(s[k].Target.ID) {
+				kept[i] = append(kept[i], s[k])
 			}
-			kept[i] = append(kept[i], a)
 		}
 	}
 	return kept

@@ -31,6 +31,7 @@ type Tracker struct {
 	writes   map[*tree.Variable][]write
 	parsed   map[*tree.Expr]*expr.Expr
 	suspects func() []*tree.Variable
+	outlines outlines
 }
 
 // A test is a condition of the process.

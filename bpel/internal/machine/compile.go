@@ -5,6 +5,7 @@ import (
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/catalog"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
+	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
 const (
@@ -22,6 +23,9 @@ const (
 func New(cfg Config) (*Machine, error) {
 	cfg.Bounds = cfg.Bounds.OrDefault()
 	b := &builder{Machine: &Machine{Config: cfg, width: outcomeSlot + 1}}
+	if cfg.Root == cfg.Catalog.Process.Root {
+		b.asked = make([]bool, len(cfg.Catalog.Info.Steps))
+	}
 	if cfg.Plan != nil {
 		b.writers = map[int]bool{}
 		for _, n := range cfg.Plan.Writers() {
@@ -48,6 +52,13 @@ func New(cfg Config) (*Machine, error) {
 type builder struct {
 	*Machine
 	writers map[int]bool
+}
+
+func (b *builder) watches(step system.StepID) bool {
+	if b.asked != nil {
+		b.asked[step] = true
+	}
+	return b.Watched[step]
 }
 
 // A site is where in the machine a unit is built.
@@ -233,7 +244,7 @@ func (b *builder) buildInstances(h *tree.Node, at site) []*unit {
 func (b *builder) buildDefault(u *unit, r role, at site) *unit {
 	c, _ := b.newUnit(u.node, tree.Compensate, r, at)
 	c.owned = &owned{subject: u}
-	c.stopAt(propagating, r == defaultFaultHandler && b.Watched[u.facts.Failed])
+	c.stopAt(propagating, r == defaultFaultHandler && b.watches(u.facts.Failed))
 	return c
 }
 

@@ -26,16 +26,17 @@ func (b *builder) configure(u *unit) {
 	if n.Cond != nil {
 		u.truth, u.tracked = b.condition(n.Cond)
 	}
+	watchesCatch := slices.ContainsFunc(f.Caught, func(r catalog.Raise) bool { return b.watches(r.Step) })
 	u.stopAt(acting, true)
 	u.stopAt(misused, true)
-	u.stopAt(finishing, b.Watched[f.Done])
-	u.stopAt(entering, b.Watched[f.Enter] || b.watchesCatch(u) || u.kind == tree.Receive && f.Contested)
+	u.stopAt(finishing, b.watches(f.Done))
+	u.stopAt(entering, b.watches(f.Enter) || watchesCatch || u.kind == tree.Receive && f.Contested)
 	switch u.kind {
 	case tree.Invoke, tree.Call, tree.Opaque:
-		u.stopAt(awaiting, len(u.late) > 0 || u.writes || b.Watched[f.Response] || !b.Terse && u.kind == tree.Invoke)
+		u.stopAt(awaiting, len(u.late) > 0 || u.writes || b.watches(f.Response) || !b.Terse && u.kind == tree.Invoke)
 		b.configureRecovery(u)
 	case tree.Compensate:
-		u.stopAt(propagating, b.Watched[f.Failed])
+		u.stopAt(propagating, b.watches(f.Failed))
 	case tree.Scope:
 		b.configureScope(u)
 	case tree.ForEach:
@@ -71,9 +72,9 @@ func (b *builder) configureScope(u *unit) {
 		c.Process.Legacy && c.Select(whole, c.ForcedTermination) != nil
 	isolated := whole.Isolated && f.Concurrent
 	u.stopAt(entering, f.Concurrent && reacts || isolated)
-	u.stopAt(closing, f.Concurrent && (reacts || f.Compensable) || isolated || b.Watched[f.Done])
-	u.stopAt(recovered, isolated || b.Watched[f.Handled] || slices.ContainsFunc(u.catches, restarts))
-	u.stopAt(propagating, f.Concurrent || b.Watched[f.Failed])
+	u.stopAt(closing, f.Concurrent && (reacts || f.Compensable) || isolated || b.watches(f.Done))
+	u.stopAt(recovered, isolated || b.watches(f.Handled) || slices.ContainsFunc(u.catches, restarts))
+	u.stopAt(propagating, f.Concurrent || b.watches(f.Failed))
 	u.stopAt(running, len(u.events) > 0)
 	u.stops &^= 1 << finishing // closing is that step
 	if len(u.events) > 0 && f.Starts && b.started == 0 {
@@ -228,7 +229,7 @@ func (b *builder) connectSource(l *link, source *unit) {
 	l.yes, l.no, l.early = facts.True, facts.False, b.inMode(facts.Early)
 	if l.Cond != nil {
 		l.truth, l.tracked = b.condition(l.Cond)
-	} else if !l.Otherwise && !b.Watched[l.yes] {
+	} else if !l.Otherwise && !b.watches(l.yes) {
 		l.yes = system.Tau
 	}
 	l.slow = l.yes != system.Tau || facts.Crosses

@@ -48,6 +48,8 @@ type Machine struct {
 	heap     heap
 	threads  int32
 	byNode   map[int][]*unit // built on first use
+	// asked marks the steps of which the compiler asked whether they are watched. A slice has none.
+	asked []bool
 }
 
 // A slot is an index into a state's vector. Slot 0 holds the outcome, so 0 can
@@ -223,6 +225,20 @@ const (
 
 	optionBits = 20
 )
+
+// Rewatch has a machine of the whole process watch other steps, unless it would
+// have been compiled differently for them.
+func (m *Machine) Rewatch(watched map[system.StepID]bool) bool {
+	for _, steps := range []map[system.StepID]bool{watched, m.Watched} {
+		for id := range steps {
+			if watched[id] != m.Watched[id] && m.asked[id] {
+				return false
+			}
+		}
+	}
+	m.Watched = watched
+	return true
+}
 
 // watchedOr returns the step if it is watched, and a silent one if not.
 func (m *Machine) watchedOr(s system.StepID) system.StepID {

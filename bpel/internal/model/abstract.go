@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/guide"
-	"github.com/bpelcheck/bpelcheck/bpel/internal/machine"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/slice"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -35,10 +34,10 @@ func (m *Model) Coarsest(ctx context.Context, opts system.Query, endless bool) (
 			return nil, err
 		}
 	}
-	return m.abstraction(ctx, opts, nil, nil, nil)
+	return m.abstraction(ctx, opts, nil, nil)
 }
 
-func (m *Model) abstraction(ctx context.Context, opts system.Query, followed []*tree.Expr, tests []*tree.Node, whole *machine.Machine) (system.Abstraction, error) {
+func (m *Model) abstraction(ctx context.Context, opts system.Query, followed []*tree.Expr, tests []*tree.Node) (system.Abstraction, error) {
 	a, err := m.coarseAnalysis(ctx, opts.Faults)
 	if err != nil {
 		return nil, err
@@ -49,7 +48,6 @@ func (m *Model) abstraction(ctx context.Context, opts system.Query, followed []*
 	if err != nil {
 		return nil, err
 	}
-	p.whole = whole
 	return &abstraction{process: p, followed: followed, tests: tests}, nil
 }
 
@@ -65,11 +63,12 @@ func (a *abstraction) Lift(moves []system.Move, loop int) (*system.Run, error) {
 	if loop >= 0 {
 		return nil, errors.New("data may give the loop a way out")
 	}
-	whole, err := a.wholeMachine()
+	whole, err := a.model.borrow(a.opts)
 	if err != nil {
 		return nil, err
 	}
-	walk, obstacles := guide.Attempt(a.cut, a.Machine, whole, moves, a.model.tracker().BearsOn)
+	defer a.model.giveBack(whole)
+	walk, obstacles := guide.Attempt(a.cut, a.Machine, whole.Machine, moves, a.model.tracker().BearsOn)
 	if walk == nil {
 		a.obstacles = append(a.obstacles, obstacles)
 		return nil, errors.New("data rules the path out")
@@ -92,5 +91,5 @@ func (a *abstraction) Refine(ctx context.Context) (system.Abstraction, error) {
 	if len(tests) == len(a.tests) {
 		return nil, nil
 	}
-	return a.model.abstraction(ctx, a.opts, followed, tests, a.whole)
+	return a.model.abstraction(ctx, a.opts, followed, tests)
 }

@@ -13,15 +13,6 @@ type process struct {
 	model *Model
 	opts  system.Query
 	cut   *slice.Slice // nil for the whole
-	// whole is made for the first path that is lifted.
-	whole *machine.Machine
-}
-
-func (p *process) wholeMachine() (_ *machine.Machine, err error) {
-	if p.whole == nil {
-		p.whole, err = p.model.whole(p.opts)
-	}
-	return p.whole, err
 }
 
 // OverApproximates implements [system.Lifter]: data is followed, but the summaries
@@ -58,11 +49,12 @@ func (p *process) walk(moves []system.Move, loop int) (*guide.Walk, error) {
 	if p.cut == nil {
 		return guide.Replay(p.Machine, moves, loop), nil
 	}
-	whole, err := p.wholeMachine()
+	whole, err := p.model.borrow(p.opts)
 	if err != nil {
 		return nil, err
 	}
-	walk, err := guide.Lift(p.cut, p.Machine, whole, moves, loop)
+	defer p.model.giveBack(whole)
+	walk, err := guide.Lift(p.cut, p.Machine, whole.Machine, moves, loop)
 	if err == nil || whole.Plan == nil || p.OverApproximates() {
 		return walk, err
 	}
@@ -70,9 +62,9 @@ func (p *process) walk(moves []system.Move, loop int) (*guide.Walk, error) {
 	// not found its way through the rest. That is left open, and listed as assumed.
 	cfg := whole.Config
 	cfg.Plan = p.Plan
-	whole, err = machine.New(cfg)
+	loose, err := machine.New(cfg)
 	if err != nil {
 		return nil, err
 	}
-	return guide.Lift(p.cut, p.Machine, whole, moves, loop)
+	return guide.Lift(p.cut, p.Machine, loose, moves, loop)
 }

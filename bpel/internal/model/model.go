@@ -13,7 +13,6 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel/internal/guide"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/machine"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/slice"
-	"github.com/bpelcheck/bpelcheck/bpel/internal/store"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -31,8 +30,6 @@ type Model struct {
 	suspects func() []*tree.Variable
 	// trackable lists the conditions that data can decide.
 	trackable func() []*tree.Expr
-	// wholePlans makes plans that follow them all.
-	wholePlans func() func(unset *tree.Variable) store.Plan
 	// constants says that some condition is always true or false though it does
 	// not plainly say so. It is set by the first call of trackable.
 	constants bool
@@ -40,6 +37,8 @@ type Model struct {
 	analyses [system.AllFaults + 1][system.Exact + 1]graph.Memo[*slice.Analysis]
 	coarse   [system.AllFaults + 1]graph.Memo[*slice.Analysis]
 	ending   [system.AllFaults + 1][thorough + 1]graph.Memo[bool]
+
+	spares spares
 }
 
 // New takes time linear in the size of the process. partners may be nil.
@@ -53,7 +52,6 @@ func newModel(c *catalog.Catalog, given string, tracker func() *data.Tracker) *M
 		return slices.DeleteFunc(data.Suspects(c.Process), func(v *tree.Variable) bool { return v.IsEmpty != nil && v.IsEmpty() })
 	})
 	m.trackable = sync.OnceValue(m.listTrackable)
-	m.wholePlans = sync.OnceValue(func() func(*tree.Variable) store.Plan { return m.tracker().Plans(m.trackable()) })
 	return m
 }
 
@@ -95,7 +93,7 @@ func (m *Model) config(opts system.Query) machine.Config {
 func (m *Model) whole(opts system.Query) (*machine.Machine, error) {
 	cfg := m.config(opts)
 	if m.followsData(opts) {
-		cfg.Plan = m.wholePlans()(m.suspect(opts))
+		cfg.Plan = m.tracker().Plan(m.trackable(), m.suspect(opts))
 	} else if suspect := m.suspect(opts); suspect != nil {
 		cfg.Plan = m.tracker().Plan(nil, suspect)
 	}
@@ -194,8 +192,9 @@ func (m *Model) Occurring(ctx context.Context, opts system.Query) (some, none []
 	if len(open) == 0 {
 		return nil, none
 	}
-	if whole, err := m.whole(opts); err == nil {
-		some = guide.Occurring(ctx, whole, open)
+	if whole, err := m.borrow(opts); err == nil {
+		defer m.giveBack(whole)
+		some = guide.Occurring(ctx, whole.Machine, open)
 	}
 	return some, none
 }

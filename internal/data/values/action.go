@@ -2,6 +2,7 @@ package values
 
 import (
 	"math"
+	"slices"
 )
 
 // An Action gives a term a new value. With only its target set, it forgets the old one.
@@ -175,9 +176,10 @@ type draft struct {
 	writes []change
 }
 
+// write may use the room in d.writes, which is why a draft that is split gives that up.
 func (d draft) write(c change) draft {
 	c.written = true
-	return draft{d.world, append(d.writes[:len(d.writes):len(d.writes)], c)}
+	return draft{d.world, append(d.writes, c)}
 }
 
 // ways lists the cases after a stage, at most so many unless a given needs more.
@@ -185,13 +187,15 @@ func (d draft) write(c change) draft {
 // and of its copy agree. So is a counter as it counts: whether its loop can end
 // must not depend on which other tests a slice has kept.
 func (s Stage) ways(w world, most int, shared Set) []world {
-	drafts := []draft{{world: w}}
+	if len(s) == 0 {
+		return []world{w}
+	}
+	drafts, next := []draft{{world: w, writes: make([]change, 0, len(s))}}, []draft(nil)
 	for i := range s {
-		var next []draft
 		for _, d := range drafts {
-			next = append(next, s[i].ways(d, most/len(drafts), shared)...)
+			next = s[i].ways(d, most/len(drafts), shared, next)
 		}
-		drafts = next
+		drafts, next = next, drafts[:0]
 	}
 	worlds := make([]world, len(drafts))
 	for i, d := range drafts {
@@ -201,15 +205,17 @@ func (s Stage) ways(w world, most int, shared Set) []world {
 	return worlds
 }
 
-func (a *Action) ways(d draft, most int, shared Set) (drafts []draft) {
+// ways appends the cases after the action.
+func (a *Action) ways(d draft, most int, shared Set, drafts []draft) []draft {
 	cases, domain := []world{d.world}, a.Target.domain
 	switch {
 	case a.follows != nil:
-		return []draft{d.write(change{term: a.Target, fact: a.relationsAfter(d.world)})}
+		return append(drafts, d.write(change{term: a.Target, fact: a.relationsAfter(d.world)}))
 	case a.test != nil:
-		return a.testWays(d, most)
+		d.writes = slices.Clip(d.writes)
+		return append(drafts, a.testWays(d, most)...)
 	case a.Received != nil && d.get(a.Received) != a.Received.normal(fact{}):
-		return []draft{d.write(change{term: a.Target})}
+		return append(drafts, d.write(change{term: a.Target}))
 	case a.Received != nil:
 		if obeying := a.Given.ways(d.world, true, nil); len(obeying) > 0 {
 			cases = obeying
@@ -218,6 +224,9 @@ func (a *Action) ways(d draft, most int, shared Set) (drafts []draft) {
 		if split := a.split(d.world, domain); len(split) > 0 && len(split) <= most {
 			cases = split
 		}
+	}
+	if len(cases) > 1 {
+		d.writes = slices.Clip(d.writes)
 	}
 	for _, w := range cases {
 		c := change{term: a.Target, fact: a.value(w)}

@@ -4,17 +4,57 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bpelcheck/bpelcheck/fsa"
 	"github.com/bpelcheck/bpelcheck/internal/system"
+	"github.com/bpelcheck/bpelcheck/propols"
 )
 
 func (q *question) needsFault(t *Trace) bool {
 	return slices.ContainsFunc(t.Steps, func(s system.StepID) bool { return q.info.Steps[s].Injected })
 }
 
+func (q *question) isPlain(s symbol) bool { return s < 0 || !q.info.Steps[s].Injected }
+
+// mayBe reports whether f may have a value on a run of some symbols alone. Only a no is certain.
+func (f *formula) mayBe(value bool, allowed func(symbol) bool) bool {
+	value = value != f.negated
+	switch {
+	case f.leaf != nil:
+		return f.leaf.mayBe(value, allowed)
+	case f.op == propols.Xor:
+		return true
+	case value == (f.op == propols.Or):
+		return slices.ContainsFunc(f.args, func(arg *formula) bool { return arg.mayBe(value, allowed) })
+	default:
+		return !slices.ContainsFunc(f.args, func(arg *formula) bool { return !arg.mayBe(value, allowed) })
+	}
+}
+
+func (l *leaf) mayBe(value bool, allowed func(symbol) bool) bool {
+	var letters []fsa.Letter
+	for letter, members := range l.members {
+		if slices.ContainsFunc(members, allowed) {
+			letters = append(letters, fsa.Letter(letter))
+		}
+	}
+	reached, seen := []fsa.State{fsa.Start}, map[fsa.State]bool{fsa.Start: true}
+	for i := 0; i < len(reached); i++ { // the list grows
+		if l.dfa.Final(reached[i]) == value {
+			return true
+		}
+		for _, letter := range letters {
+			if next := l.dfa.Step(reached[i], letter); !seen[next] {
+				reached, seen[next] = append(reached, next), true
+			}
+		}
+	}
+	return false
+}
+
 // findPlainRun is findRun, but avoids injected faults where it can.
 func (q *question) findPlainRun(g goal) (*Trace, error) {
 	t, err := q.findRun(g)
-	if t == nil || !q.needsFault(t) {
+	if t == nil || !q.needsFault(t) || !g.against.mayBe(false, q.isPlain) {
 		return t, err
 	}
 	faultless := g
