@@ -43,7 +43,7 @@ var unhandledFault = &Check{
 
 // escapingFaults finds where the faults come from that end the process.
 func escapingFaults(p *engine.Pass) (found []engine.Finding, err error) {
-	for _, c := range marked(p, system.UncaughtFaults) {
+	for _, c := range p.Possible(marked(p, system.UncaughtFaults)) {
 		f, escapes := engine.Finding{At: c.At}, false
 		if p.CanShow() {
 			f.Trace, err = p.RunThrough(c.Steps, system.Faulted)

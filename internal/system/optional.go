@@ -83,9 +83,10 @@ type Prover interface {
 	// of q.Aspect. Zero is a proof that there is nothing to see. A Model that is no
 	// Prover has one part. If ctx ends, the count may be too high, and System then fails.
 	Parts(ctx context.Context, q Query) int
-	// Occurring lists watched steps that certainly occur in some run, and some that
-	// certainly occur in none. Both lists may be incomplete, the more so if ctx ends.
-	Occurring(ctx context.Context, q Query) (some, none []StepID)
+	// Never lists watched steps that certainly occur in no run, and is cheap. Occurring lists
+	// some that certainly do occur. Both lists may be incomplete, the more so if ctx ends.
+	Never(ctx context.Context, q Query) []StepID
+	Occurring(ctx context.Context, q Query) []StepID
 }
 
 // Parts is [Prover.Parts] for any model.
@@ -96,11 +97,10 @@ func Parts(ctx context.Context, m Model, q Query) int {
 	return 1
 }
 
-// Occurring is [Prover.Occurring] for any model. ok is false if the model is no Prover.
-func Occurring(ctx context.Context, m Model, q Query) (some, none []StepID, ok bool) {
-	prover, ok := m.(Prover)
-	if ok {
-		some, none = prover.Occurring(ctx, q)
+// Never is [Prover.Never] for any model.
+func Never(ctx context.Context, m Model, q Query) []StepID {
+	if prover, ok := m.(Prover); ok {
+		return prover.Never(ctx, q)
 	}
-	return some, none, ok
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/bpelcheck/bpelcheck/bpel/internal/store"
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
@@ -18,6 +19,7 @@ type plan struct {
 	cells   map[*tree.Node]int
 	writers map[*tree.Node][]values.Stage
 	points  map[pointKey]*values.Point
+	solved  *sync.Map // of *values.Solved, by pointKey
 	env     numberedEnv
 }
 
@@ -58,7 +60,7 @@ func (t *Tracker) Plan(conds []*tree.Expr, unset *tree.Variable) store.Plan {
 func (t *Tracker) outline(conds []*tree.Expr) *plan {
 	p := &plan{
 		Tracker: t, live: &liveness{reads: map[*tree.Expr]values.Set{}, effects: map[*tree.Node][]values.Stage{}},
-		cells: map[*tree.Node]int{}, writers: map[*tree.Node][]values.Stage{}, env: numberedEnv{nodes: t.process.Nodes},
+		cells: map[*tree.Node]int{}, writers: map[*tree.Node][]values.Stage{}, solved: new(sync.Map), env: numberedEnv{nodes: t.process.Nodes},
 	}
 	var tested []*values.Term
 	for _, cond := range conds {
@@ -163,7 +165,7 @@ func (p *plan) test(cond *tree.Expr, value bool) *values.Point {
 			live = p.live.afterTest[cond][1]
 		}
 		at = p.store.Test(p.tests[cond].Formula, value, live)
-		p.points[key] = at
+		p.add(key, at)
 	}
 	return at
 }
@@ -173,7 +175,15 @@ func (p *plan) write(n *tree.Node) *values.Point {
 	at := p.points[key]
 	if at == nil {
 		at = p.store.Write(p.writers[n], p.live.afterStage[n], n.Kind != tree.Scope)
-		p.points[key] = at
+		p.add(key, at)
 	}
 	return at
+}
+
+func (p *plan) add(key pointKey, at *values.Point) {
+	solved, known := p.solved.Load(key)
+	if !known {
+		solved, _ = p.solved.LoadOrStore(key, new(values.Solved))
+	}
+	p.points[key], at.Solved = at, solved.(*values.Solved) //nolint:forcetypeassert // nothing else is stored
 }

@@ -166,35 +166,37 @@ func (m *Model) Parts(ctx context.Context, opts system.Query) int {
 	}
 }
 
-// Occurring implements [system.Prover] for the watched steps.
-func (m *Model) Occurring(ctx context.Context, opts system.Query) (some, none []system.StepID) {
+// Never implements [system.Prover].
+func (m *Model) Never(ctx context.Context, opts system.Query) []system.StepID {
 	m, err := m.assuming(opts.Given)
 	if err != nil {
-		return nil, nil
+		return nil
 	}
 	a, err := m.analysis(ctx, opts)
 	if err != nil {
-		return nil, nil
+		return nil
 	}
 	unreachable := map[*tree.Node]bool{}
 	for _, n := range a.Unreachable() {
 		unreachable[n] = true
 	}
-	var open []system.StepID
-	for _, s := range opts.Watch {
-		if m.catalog.Mode[s] > opts.Faults || unreachable[m.catalog.NodeOf(s)] {
-			none = append(none, s)
-		} else {
-			open = append(open, s)
-		}
+	return slices.DeleteFunc(slices.Clone(opts.Watch), func(s system.StepID) bool {
+		return m.catalog.Mode[s] <= opts.Faults && !unreachable[m.catalog.NodeOf(s)]
+	})
+}
+
+// Occurring implements [system.Prover].
+func (m *Model) Occurring(ctx context.Context, opts system.Query) []system.StepID {
+	m, err := m.assuming(opts.Given)
+	if err != nil {
+		return nil
 	}
+	wanted := opts.Watch
 	opts.Watch = nil
-	if len(open) == 0 {
-		return nil, none
+	whole, err := m.borrow(opts)
+	if err != nil {
+		return nil
 	}
-	if whole, err := m.borrow(opts); err == nil {
-		defer m.giveBack(whole)
-		some = guide.Occurring(ctx, whole.Machine, open)
-	}
-	return some, none
+	defer m.giveBack(whole)
+	return guide.Occurring(ctx, whole.Machine, wanted)
 }

@@ -15,6 +15,8 @@ type Point struct {
 	known map[string][][]update
 	// computation, unless nil, takes the place of ways.
 	computation *computation
+	// Solved, unless nil, spares it the work that the same point of another store has done.
+	Solved *Solved
 }
 
 // An update sets the cell of a term.
@@ -86,24 +88,36 @@ func (st *Store) cases(env Env, at *Point) [][]update {
 	case at.computation != nil:
 		cases = st.compute(at.computation, st.worldOf(env))
 	default:
-		cases = st.distinct(at.live, at.ways(st.worldOf(env)))
+		w := st.worldOf(env)
+		cases = st.numbered(at.Solved.get(at.reads, w, func() [][]learnt { return st.distinct(at.live, at.ways(w)) }))
 	}
 	at.known[string(st.key)] = cases
 	return cases
 }
 
-// distinct turns worlds into updates of the live terms, without repeats.
-func (st *Store) distinct(live Set, worlds []world) (cases [][]update) {
+// distinct turns worlds into what is known of the live terms, without repeats.
+func (st *Store) distinct(live Set, worlds []world) (cases [][]learnt) {
 	for _, w := range worlds {
-		var updates []update
+		var facts []learnt
 		for _, c := range slices.Backward(w.changes) {
-			if st.stores(c.term) && live.Has(c.term.ID) && !slices.ContainsFunc(updates, func(u update) bool { return u.term == c.term }) {
-				updates = append(updates, update{c.term, st.number(c.term, c.fact)})
+			if st.stores(c.term) && live.Has(c.term.ID) && !slices.ContainsFunc(facts, func(l learnt) bool { return l.term == c.term }) {
+				facts = append(facts, learnt{c.term, c.term.normal(c.fact)})
 			}
 		}
-		if !slices.ContainsFunc(cases, func(other []update) bool { return slices.Equal(other, updates) }) {
-			cases = append(cases, updates)
+		if !slices.ContainsFunc(cases, func(other []learnt) bool { return slices.Equal(other, facts) }) {
+			cases = append(cases, facts)
 		}
 	}
 	return cases
+}
+
+func (st *Store) numbered(cases [][]learnt) [][]update {
+	all := make([][]update, len(cases))
+	for i, facts := range cases {
+		all[i] = make([]update, len(facts))
+		for k, l := range facts {
+			all[i][k] = update{l.term, st.number(l.term, l.fact)}
+		}
+	}
+	return all
 }

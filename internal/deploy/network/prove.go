@@ -62,25 +62,23 @@ func isJoint(aspect system.Aspect) bool {
 	return aspect == system.Waits || aspect == system.Ends || aspect == system.Leftovers
 }
 
-// Occurring takes from the members which steps never occur, and finds some
-// that do by walking.
-func (n *Network) Occurring(ctx context.Context, opts system.Query) (some, none []system.StepID) {
-	wanted := make([]bool, len(n.info.Steps))
-	for _, s := range opts.Watch {
-		wanted[s] = true
-	}
+// Never asks the members.
+func (n *Network) Never(ctx context.Context, opts system.Query) (none []system.StepID) {
 	for i, watch := range n.split(opts.Watch) {
 		m, own := n.members[i], opts
 		own.Watch = watch
 		if len(watch) == 0 {
 			continue
 		}
-		_, never, _ := system.Occurring(ctx, m.Model, own)
-		for _, s := range never {
-			none, wanted[m.step(s)] = append(none, m.step(s)), false
+		for _, s := range system.Never(ctx, m.Model, own) {
+			none = append(none, m.step(s))
 		}
 	}
-	opts.Watch = slices.DeleteFunc(slices.Clone(opts.Watch), func(s system.StepID) bool { return !wanted[s] })
+	return none
+}
+
+// Occurring finds steps by walking.
+func (n *Network) Occurring(ctx context.Context, opts system.Query) (some []system.StepID) {
 	opts.Bounds, opts.Unordered = opts.Bounds.OrDefault(), false
 	concerned, _ := n.divide(opts.Watch)
 	for _, e := range concerned { // what occurs in one entry occurs beside the others too
@@ -90,7 +88,7 @@ func (n *Network) Occurring(ctx context.Context, opts system.Query) (some, none 
 			some = append(some, n.walk(ctx, c, own.Watch)...)
 		}
 	}
-	return some, none
+	return some
 }
 
 // patience is how many walks in a row may find no new step.

@@ -60,15 +60,12 @@ const batch = 4
 // Cover finds out for each candidate whether one of its steps occurs. With an
 // error it returns what it has found out so far.
 func (p *Pass) Cover(candidates []*Candidate) (*Coverage, error) {
-	q := p.q
-	c := &Coverage{q, make([]bool, len(q.info.Steps)), make([]bool, len(q.info.Steps))}
-	if err := q.budget.Err(); err != nil || len(candidates) == 0 {
+	c := p.q.newCoverage()
+	if err := c.budget.Err(); err != nil || len(candidates) == 0 {
 		return c, err
 	}
 	size := len(candidates)
-	if some, none, proved := c.prove(candidates); proved {
-		c.mark(c.seen, some)
-		c.mark(c.never, none)
+	if c.prove(candidates) {
 		candidates, size = slices.DeleteFunc(slices.Clone(candidates), c.Occurs), batch
 		if len(candidates) > 2*batch {
 			if err := c.searchTogether(candidates); err != nil {
@@ -84,14 +81,37 @@ func (p *Pass) Cover(candidates []*Candidate) (*Coverage, error) {
 	return c, nil
 }
 
-// prove asks the model what it knows without a search, if that is allowed.
-func (c *Coverage) prove(candidates []*Candidate) (some, none []system.StepID, proved bool) {
-	if !c.opts.Reduce.Has(system.Prove) {
-		return nil, nil, false
+// prove marks what the model knows without a search. It reports whether the model could be asked.
+func (c *Coverage) prove(candidates []*Candidate) bool {
+	prover, ok := c.model.(system.Prover)
+	if !ok || !c.opts.Reduce.Has(system.Prove) {
+		return false
 	}
+	c.exclude(candidates)
 	opts := c.opts
 	opts.Watch = c.open(candidates)
-	return system.Occurring(c.ctx, c.model, opts)
+	if len(opts.Watch) > 0 {
+		c.mark(c.seen, prover.Occurring(c.ctx, opts))
+	}
+	return true
+}
+
+func (c *Coverage) exclude(candidates []*Candidate) {
+	if opts := c.opts; opts.Reduce.Has(system.Prove) {
+		opts.Watch = c.open(candidates)
+		c.mark(c.never, system.Never(c.ctx, c.model, opts))
+	}
+}
+
+// Possible leaves out the candidates of which it takes no search to tell that they never occur.
+func (p *Pass) Possible(candidates []*Candidate) []*Candidate {
+	c := p.q.newCoverage()
+	c.exclude(candidates)
+	return slices.DeleteFunc(candidates, c.Never)
+}
+
+func (q *question) newCoverage() *Coverage {
+	return &Coverage{q, make([]bool, len(q.info.Steps)), make([]bool, len(q.info.Steps))}
 }
 
 func (c *Coverage) mark(set []bool, steps []system.StepID) {

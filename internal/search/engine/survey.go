@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
@@ -22,6 +23,8 @@ const (
 	// surveyStates bounds one survey, and surveyWork all those for a rule, in bytes of states.
 	surveyStates = 20_000
 	surveyWork   = 256 << 20
+	// smallSurvey is the size up to which it does not pay to try the reductions first.
+	smallSurvey = 1500
 )
 
 // survey explores a goal's product in full, or returns nil if that is too large.
@@ -31,28 +34,36 @@ const (
 func (q *question) survey(g goal, spent *int) (*inspection, error) {
 	g.opts = exactly(g.opts, 0)
 	g.opts.Watch = g.against.needed(q.info)
-	for _, reduce := range []system.Reductions{0, system.Slice | system.Stubborn} {
-		g.opts.Reduce = reduce
-		if reduce != 0 {
-			g.opts.Watch = q.withChoices(g.opts.Watch)
-		}
-		sys, err := q.model.System(q.ctx, g.opts)
-		if err != nil {
-			return nil, err
-		}
-		budget := graph.NewBudget(q.ctx, graph.Limits{MaxStates: surveyStates, MaxBytes: graph.SmallBytes})
-		p := newProduct(sys, g.against, reduce)
-		s := &search{question: q, goal: g, sys: sys, product: p, space: graph.NewSpace(p, budget)}
-		for err == nil && !s.space.Complete() {
-			_, err = s.space.Expand()
-		}
-		budget.Close()
-		*spent += s.space.Work
-		if err == nil {
-			return &inspection{search: s, traps: s.space.Graph().Traps()}, nil
-		}
+	if whole, err := q.surveyWithin(g, smallSurvey, spent); whole != nil || err != nil {
+		return whole, err
 	}
-	return nil, graph.Stopped(q.ctx)
+	fewer := g
+	fewer.opts.Reduce, fewer.opts.Watch = system.Slice|system.Stubborn, q.withChoices(slices.Clone(g.opts.Watch))
+	reduced, err := q.surveyWithin(fewer, surveyStates, spent)
+	if reduced == nil {
+		return nil, err // the whole is larger still
+	}
+	whole, err := q.surveyWithin(g, surveyStates, spent)
+	return cmp.Or(whole, reduced), err
+}
+
+func (q *question) surveyWithin(g goal, states int, spent *int) (*inspection, error) {
+	sys, err := q.model.System(q.ctx, g.opts)
+	if err != nil {
+		return nil, err
+	}
+	budget := graph.NewBudget(q.ctx, graph.Limits{MaxStates: states, MaxBytes: graph.SmallBytes})
+	defer budget.Close()
+	p := newProduct(sys, g.against, g.opts.Reduce)
+	s := &search{question: q, goal: g, sys: sys, product: p, space: graph.NewSpace(p, budget)}
+	for err == nil && !s.space.Complete() {
+		_, err = s.space.Expand()
+	}
+	*spent += s.space.Work
+	if err != nil {
+		return nil, graph.Stopped(q.ctx)
+	}
+	return &inspection{search: s, traps: s.space.Graph().Traps()}, nil
 }
 
 func (q *question) withChoices(watch []system.StepID) []system.StepID {
