@@ -39,10 +39,10 @@ type Gate struct {
 	opts  Options
 	files []*rules.File
 	now   time.Time
-	// root is the folder that the paths in fingerprints start from.
-	root string
 
 	mu sync.Mutex
+	// fromRoot spells the paths in fingerprints.
+	fromRoot func(string) string
 	// baselines are those read so far, by their real paths.
 	baselines map[string]*baselineFile
 	// decided says for each rule that has been checked on a file whether all its findings were found.
@@ -63,7 +63,7 @@ type checked struct{ file, rule string }
 // Open returns the gate for a check of the paths, and warns of expired waivers.
 func Open(opts Options, files []*rules.File, paths []string, report *result.Report) *Gate {
 	g := &Gate{
-		opts: opts, files: files, now: opts.Now, root: discover.Project(paths),
+		opts: opts, files: files, now: opts.Now, fromRoot: from(discover.Project(paths)),
 		baselines: map[string]*baselineFile{}, decided: map[checked]bool{}, visited: map[string]bool{},
 	}
 	if g.now.IsZero() {
@@ -94,10 +94,10 @@ func (g *Gate) suppress(s *rules.Subject, r *result.Result) map[*result.Finding]
 	if g.NeedsWays(s) {
 		g.note(s, r)
 	}
-	accepted, fromRoot := g.baseline(s.Baseline), from(g.root)
+	accepted := g.baseline(s.Baseline)
 	for _, f := range r.Findings {
-		f.Fingerprint = baseline.Fingerprint(fromRoot(f.Within), r.Rule, f.Key, f.Part)
-		isKnown := accepted != nil && accepted.accepts(r, f, fromRoot(f.Within), changes)
+		f.Fingerprint = baseline.Fingerprint(g.fromRoot(f.Within), r.Rule, f.Key, f.Part)
+		isKnown := accepted != nil && accepted.accepts(r, f, g.fromRoot(f.Within), changes)
 		f.Suppression = g.waiver(s, r, f)
 		if f.Suppression == nil && (isKnown || g.opts.WriteBaseline != "") {
 			f.Suppression = &result.Suppression{Reason: "it is in the baseline"}
@@ -155,10 +155,10 @@ func isNamed(a *system.Activity, w propols.Waiver) bool {
 
 // from spells paths as seen from a folder, and remembers them.
 func from(folder string) func(string) string {
-	spelt := map[string]string{}
+	folder, spelt := discover.Real(folder), map[string]string{}
 	return func(path string) string {
 		if spelt[path] == "" {
-			spelt[path] = discover.Relative(discover.Real(folder), discover.Real(path))
+			spelt[path] = discover.Relative(folder, discover.Real(path))
 		}
 		return spelt[path]
 	}

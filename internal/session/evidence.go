@@ -77,9 +77,6 @@ func (o *Options) settings() map[string]any {
 	if o.Shard.Count > 0 {
 		settings["shard"] = o.Shard.String()
 	}
-	if o.Shard.Count > 0 {
-		settings["shard"] = o.Shard.String()
-	}
 	if o.Timeout > 0 {
 		settings["timeout"] = o.Timeout.String()
 	}

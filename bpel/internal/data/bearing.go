@@ -10,10 +10,14 @@ import (
 // BearsOn returns a test for the nodes that test a value on which a condition depends,
 // write one, or decide whether one is written.
 func (t *Tracker) BearsOn(cond *tree.Expr) func(*tree.Node) bool {
-	var sources values.Set
 	if x := t.tests[cond]; x != nil {
-		sources = values.IDs(t.table.NewStore(x.Terms(), t.worthwhile).Terms())
+		return x.bearers()
 	}
+	return func(*tree.Node) bool { return false }
+}
+
+func (t *Tracker) findBearers(f *values.Formula) func(*tree.Node) bool {
+	sources := values.IDs(t.table.NewStore(f.Terms(), t.worthwhile).Terms())
 	writes := func(s values.Stage) bool {
 		return slices.ContainsFunc(s, func(a values.Action) bool { return sources.Has(a.Target.ID) })
 	}

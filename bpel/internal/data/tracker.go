@@ -40,6 +40,7 @@ type test struct {
 	reads   values.Set
 	truth   tree.Truth
 	reduced bool
+	bearers func() func(*tree.Node) bool
 }
 
 // New reads the conditions of a process, and the writes that can affect them.
@@ -71,7 +72,8 @@ func (t *Tracker) read() {
 			if e := t.parse(cond); e != nil && cond.Constant == tree.Unknown {
 				c := t.readerAt(n, cond).compiler()
 				f := c.Condition(e)
-				t.tests[cond] = &test{Formula: f, reduced: !c.Approximated}
+				bearers := sync.OnceValue(func() func(*tree.Node) bool { return t.findBearers(f) })
+				t.tests[cond] = &test{Formula: f, reduced: !c.Approximated, bearers: bearers}
 			}
 		}
 	}

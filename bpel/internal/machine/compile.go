@@ -52,6 +52,8 @@ func New(cfg Config) (*Machine, error) {
 type builder struct {
 	*Machine
 	writers map[int]bool
+	// unused are units to come, which cost less by the block.
+	unused []unit
 }
 
 func (b *builder) watches(step system.StepID) bool {
@@ -97,7 +99,12 @@ func (b *builder) newThread(owner *unit) *thread {
 
 // newUnit adds a unit at a site, and returns it with the site of its children.
 func (b *builder) newUnit(n *tree.Node, kind tree.Kind, r role, at site) (*unit, site) {
-	u := &unit{
+	if len(b.unused) == 0 {
+		b.unused = make([]unit, min(len(b.units)/2+4, 256))
+	}
+	u := &b.unused[0]
+	b.unused = b.unused[1:]
+	*u = unit{
 		node: n, facts: b.Catalog.Of(n), kind: kind, role: r, path: at.path,
 		index: int32(len(b.units)), parent: at.parent, thread: at.thread,
 	}

@@ -32,24 +32,21 @@ type Slice struct {
 	// Forces gives, for a link that was removed, the activity that must run if it is true.
 	Forces map[*tree.Link]*tree.Node
 
-	copied, members map[int]bool
+	copied, members nodeSet
 }
 
 // Has reports whether the slice has n itself.
-func (s *Slice) Has(n *tree.Node) bool { return s.copied[n.ID] }
+func (s *Slice) Has(n *tree.Node) bool { return s.copied.has(n) }
 
 // Summarises reports whether n is a member of some summary.
-func (s *Slice) Summarises(n *tree.Node) bool { return s.members[n.ID] }
-
-// Size returns the number of nodes copied.
-func (s *Slice) Size() int { return len(s.copied) }
+func (s *Slice) Summarises(n *tree.Node) bool { return s.members.has(n) }
 
 type cutter struct {
 	*Slice
 	Request
 	// kept are the nodes that must be copied; below lists those of each parent,
 	// and the ends of links.
-	kept  map[*tree.Node]bool
+	kept  nodeSet
 	below map[*tree.Node][]*tree.Node
 	// undone are the scopes whose Compensate activities have been kept.
 	undone map[*tree.Node]bool
@@ -66,15 +63,15 @@ type cutter struct {
 func (a *Analysis) Cut(r Request) *Slice {
 	c := &cutter{
 		Slice: &Slice{Analysis: a}, Request: r,
-		kept: map[*tree.Node]bool{}, below: map[*tree.Node][]*tree.Node{}, undone: map[*tree.Node]bool{},
+		kept: newNodeSet(a.catalog.Process.Root), below: map[*tree.Node][]*tree.Node{}, undone: map[*tree.Node]bool{},
 	}
 	root := a.catalog.Process.Root
-	c.kept[root] = true
+	c.kept.add(root)
 	for _, n := range r.Keep {
 		c.keep(n)
 	}
 	for c.late = true; c.late; {
-		c.late, c.copied, c.members, c.Conditions, c.Forces = false, map[int]bool{}, map[int]bool{}, nil, nil
+		c.late, c.copied, c.members, c.Conditions, c.Forces = false, newNodeSet(root), newNodeSet(root), nil, nil
 		c.parts = map[*tree.Node]undoerPart{}
 		c.Root = c.copy(root)
 	}
@@ -82,8 +79,8 @@ func (a *Analysis) Cut(r Request) *Slice {
 }
 
 func (c *cutter) keep(n *tree.Node) {
-	for ; !c.kept[n]; n = n.Parent {
-		c.kept[n] = true
+	for ; !c.kept.has(n); n = n.Parent {
+		c.kept.add(n)
 		c.below[n.Parent] = append(c.below[n.Parent], n)
 	}
 }
@@ -98,14 +95,14 @@ func (c *cutter) keepCallers(h *tree.Node) {
 			callers = append(slices.Clip(callers), catalog.Handler(scope, tree.CompensationHandler))
 		}
 		for _, n := range callers {
-			c.late = c.late || !c.kept[n]
+			c.late = c.late || !c.kept.has(n)
 			c.keep(n)
 		}
 	}
 }
 
 func (c *cutter) needs(n *tree.Node) bool {
-	return c.kept[n] || c.of(n).expands() && c.parts[n] != justEnds || c.Branching && !c.of(n).outer.Trivial()
+	return c.kept.has(n) || c.of(n).expands() && c.parts[n] != justEnds || c.Branching && !c.of(n).outer.Trivial()
 }
 
 // activity returns what stands for an activity.
@@ -129,24 +126,26 @@ func (c *cutter) summary(e tree.Ends, members ...*tree.Node) *tree.Node {
 		members = nil
 	}
 	for _, m := range members {
-		c.members[m.ID] = true
+		c.members.add(m)
 	}
 	return &tree.Node{ID: first.ID, End: first.End, Parent: first.Parent, Kind: tree.Summary, Outline: &tree.Outline{Ends: e, Members: members}}
 }
 
+// copy returns n itself if nothing below it is left out.
 func (c *cutter) copy(n *tree.Node) *tree.Node {
-	m := *n
-	m.Children, c.copied[n.ID] = nil, true
+	c.copied.add(n)
 	if n.Cond != nil {
 		c.Conditions = append(c.Conditions, n.Cond)
 	}
+	var children []*tree.Node
+	links := n.Links
 	switch n.Kind {
 	case tree.Sequence:
-		m.Children = c.sequence(n)
+		children = c.sequence(n)
 	case tree.Flow:
-		m.Children, m.Links = c.flow(n)
+		children, links = c.flow(n)
 	case tree.Scope:
-		m.Children = c.scope(n)
+		children = c.scope(n)
 	default:
 		if n.Kind == tree.CompensationHandler {
 			defer func(calm bool) { c.calm = calm }(c.calm)
@@ -158,15 +157,20 @@ func (c *cutter) copy(n *tree.Node) *tree.Node {
 			catalog.IsEventHandler(n) && n.Kind == tree.OnMessage && n.Children[0].Kind == tree.Scope
 		for _, child := range n.Children {
 			if whole {
-				m.Children = append(m.Children, c.copy(child))
+				children = append(children, c.copy(child))
 			} else {
-				m.Children = append(m.Children, c.activity(child))
+				children = append(children, c.activity(child))
 			}
 		}
 	}
-	if len(m.Children) == 0 && len(n.Children) > 0 {
-		m.Children = []*tree.Node{c.summary(completes, n.Children[0])}
+	if len(children) == 0 && len(n.Children) > 0 {
+		children = []*tree.Node{c.summary(completes, n.Children[0])}
 	}
+	if slices.Equal(children, n.Children) && slices.Equal(links, n.Links) {
+		return n
+	}
+	m := *n
+	m.Children, m.Links = children, links
 	return &m
 }
 
@@ -176,7 +180,7 @@ func (c *cutter) scope(n *tree.Node) []*tree.Node {
 		p := c.of(h)
 		// Without a fault or termination handler, the default one would run.
 		replaces := h.Kind == tree.Catch || h.Kind == tree.TerminationHandler
-		if c.kept[h] || p.reached && (replaces || p.isNotable()) && (!c.calm || !catalog.IsEventHandler(h)) {
+		if c.kept.has(h) || p.reached && (replaces || p.isNotable()) && (!c.calm || !catalog.IsEventHandler(h)) {
 			children = append(children, c.copy(h))
 		}
 	}
@@ -209,3 +213,11 @@ func (c *cutter) sequence(n *tree.Node) (children []*tree.Node) {
 	}
 	return children
 }
+
+// A nodeSet has a bit for each node of a process.
+type nodeSet []uint64
+
+func newNodeSet(root *tree.Node) nodeSet { return make(nodeSet, root.End/64+1) }
+
+func (s nodeSet) add(n *tree.Node)      { s[n.ID/64] |= 1 << (n.ID % 64) }
+func (s nodeSet) has(n *tree.Node) bool { return s[n.ID/64]&(1<<(n.ID%64)) != 0 }

@@ -55,7 +55,7 @@ func (c *cutter) few(group []*tree.Node) (list []*tree.Node) {
 		if len(list) == twinsKept && c.Reduce.Has(system.Twins) {
 			break
 		}
-		if !c.kept[twin] {
+		if !c.kept.has(twin) {
 			list = append(list, twin)
 		}
 	}
@@ -139,7 +139,7 @@ func (c *cutter) shrunk(n *tree.Node) (children []*tree.Node, links []*tree.Link
 	}
 	for i, child := range n.Children {
 		if stays[i] {
-			copies[i] = c.activity(child)
+			copies[i] = new(*c.activity(child)) // it gets other links
 			children = append(children, copies[i])
 		}
 		for _, a := range s.in[i] {
