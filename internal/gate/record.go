@@ -41,7 +41,7 @@ func (g *Gate) Record(s *rules.Subject, r *result.Result, answer *engine.Result,
 		if e.Trace != nil && f.Suppression == nil {
 			runs, steps = runs+1, steps+len(e.Trace.Steps)
 		}
-		f.Message, f.Counterexample = describe(e, f == lead || f.Suppression == nil && runs <= rules.MaxRuns && steps <= rules.MaxRunSteps)
+		f.Message, f.Counterexample = describe(e, f == lead || f.Suppression == nil && s.HasRoom(runs, steps))
 		if isNews {
 			f.Message += " " + change.Text
 		}

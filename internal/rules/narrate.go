@@ -17,10 +17,17 @@ import (
 
 // A result shows runs for this many findings, and past the first only while
 // they stay within so many steps, which keeps a report linear in its input.
+// More than manyRules rules share the steps of that many.
 const (
-	MaxRuns     = 10
-	MaxRunSteps = 5000
+	maxRuns     = 10
+	maxRunSteps = 5000
+	manyRules   = 20
 )
+
+// HasRoom reports whether one result may show so many runs, with so many steps in all.
+func (s *Subject) HasRoom(runs, steps int) bool {
+	return runs <= maxRuns && steps <= maxRunSteps*manyRules/max(len(s.Rules), manyRules)
+}
 
 // Describe words a finding of a built-in check and, if withRun is set, its run.
 func (s *Subject) Describe(f *engine.Finding, withRun bool) (string, *result.Run) {
@@ -159,7 +166,7 @@ func (b *Binding) Describe(f *engine.Finding, withRun bool) (string, *result.Run
 		if f.Pattern != nil {
 			expr, message = &propols.Expr{Pattern: b.brokenHalf(f)}, "A run breaks “"+f.Pattern.String()+"” here."
 		}
-		if f.Trace != nil && (withRun || len(f.Trace.Steps) <= MaxRunSteps/MaxRuns && f.Pattern != nil) {
+		if f.Trace != nil && (withRun || len(f.Trace.Steps) <= maxRunSteps/maxRuns && f.Pattern != nil) {
 			m = b.watch(expr, f.Trace.Steps)
 		}
 	}

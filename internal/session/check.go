@@ -72,6 +72,7 @@ type session struct {
 	gate      *gate.Gate
 	searching bool
 	tasks     []*task
+	ruleCount int
 	// unreadable is set if a file that was to be checked could not be read.
 	unreadable atomic.Bool
 	// slots has room for as many readers and searches as may run at once.
@@ -99,6 +100,7 @@ func newSession(opts Options, paths []string) *session {
 func (c *session) run(ctx context.Context) {
 	files := c.findFiles()
 	c.rules.Prepare(c.report)
+	c.ruleCount = len(c.rules.Rules())
 	if c.searching {
 		c.gate = gate.Open(c.opts.forGate(), c.rules.Files, c.paths, c.report)
 	}

@@ -13,7 +13,12 @@ import (
 // manyFiles is the number above which a check reads a model a second time rather than keep it.
 var manyFiles = 500
 
-func (c *session) isLarge() bool { return c.searching && len(c.tasks) > manyFiles }
+// rulesPerFile take as much memory, once they are bound, as the model of a file.
+const rulesPerFile = 100
+
+func (c *session) isLarge() bool {
+	return c.searching && len(c.tasks)*(1+c.ruleCount/rulesPerFile) > manyFiles
+}
 
 // release lets go of all that the report does not show of a finished task.
 func (c *session) release(t *task) {

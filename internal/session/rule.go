@@ -10,9 +10,8 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 )
 
-// checkRule decides one of the user's rules on one model. If the work runs out and
-// retry is not nil, it records nothing, and tells retry whether the exit status is still open.
-func (c *session) checkRule(ctx context.Context, s *rules.Subject, b *rules.Binding, work *graph.Account, retry func(open bool)) (*result.Result, error) {
+// decideRule decides one of the user's rules on one model.
+func (c *session) decideRule(ctx context.Context, s *rules.Subject, b *rules.Binding, work *graph.Account) (*rules.Decision, error) {
 	decision, err := b.DecideAll(func(instance *rules.Binding) (*engine.Result, error) {
 		answer, err := c.decide(ctx, s, instance, work)
 		if err == nil && answer.Verdict == engine.Violated && c.gate.NeedsWays(s) {
@@ -25,15 +24,20 @@ func (c *session) checkRule(ctx context.Context, s *rules.Subject, b *rules.Bind
 	if err != nil {
 		return nil, b.Rule.Blame(s, err)
 	}
-	if work.Overdrawn() && retry != nil {
-		// With a baseline, the violation that counts may be one that is yet to be found.
-		retry(canFail(s, b.Rule.Severity) && (decision.Verdict == engine.Undecided || c.gate.NeedsWays(s)))
-		return nil, nil
-	}
-	r := b.NewResult(decision.Result)
-	r.Witness = decision.Show()
-	c.gate.Record(s, r, decision.Result, decision.Describe)
-	return r, nil
+	return decision, nil
+}
+
+// isOpen reports whether the exit status may depend on more work for a rule. With a
+// baseline, the violation that counts may be one that is yet to be found.
+func (c *session) isOpen(s *rules.Subject, b *rules.Binding, d *rules.Decision) bool {
+	return canFail(s, b.Rule.Severity) && (d.Verdict == engine.Undecided || c.gate.NeedsWays(s))
+}
+
+func (c *session) record(s *rules.Subject, b *rules.Binding, d *rules.Decision) *result.Result {
+	r := b.NewResult(d.Result)
+	r.Witness = d.Show()
+	c.gate.Record(s, r, d.Result, d.Describe)
+	return r
 }
 
 func (c *session) decide(ctx context.Context, s *rules.Subject, b *rules.Binding, work *graph.Account) (*engine.Result, error) {

@@ -114,21 +114,34 @@ func (c *session) resume(ctx context.Context, t *task) {
 func (c *session) searchRules(ctx context.Context, t *task, numbers []int) {
 	s := t.subject
 	var searches sync.WaitGroup
-	try := func(i int, share int64, retry func(open bool)) {
-		c.search(&searches, t, i, func() (err error) {
-			t.results[i], err = c.checkRule(ctx, s, s.Rules[i], c.account(s, share), retry)
+	weights, unfinished := make([]int64, len(s.Rules)), make([]*rules.Decision, len(s.Rules))
+	for _, i := range numbers {
+		c.search(&searches, t, i, func() error {
+			b, work := s.Rules[i], c.account(s, firstShare)
+			d, err := c.decideRule(ctx, s, b, work)
+			if err == nil && work.Overdrawn() {
+				weights[i], unfinished[i] = weight(c.isOpen(s, b, d)), d
+			} else if err == nil {
+				t.results[i] = c.record(s, b, d)
+			}
 			return err
 		})
 	}
-	weights := make([]int64, len(s.Rules))
-	for _, i := range numbers {
-		try(i, firstShare, func(open bool) { weights[i] = weight(open) })
-	}
 	searches.Wait()
 	for i, share := range secondShares(weights) {
-		if share > 0 {
-			try(i, share, nil)
+		if unfinished[i] == nil {
+			continue
 		}
+		c.search(&searches, t, i, func() (err error) {
+			b, d := s.Rules[i], unfinished[i]
+			if share > firstShare {
+				d, err = c.decideRule(ctx, s, b, c.account(s, share))
+			}
+			if err == nil {
+				t.results[i] = c.record(s, b, d)
+			}
+			return err
+		})
 	}
 	searches.Wait()
 }
