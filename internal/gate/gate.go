@@ -86,6 +86,14 @@ func (g *Gate) NeedsWays(s *rules.Subject) bool {
 	return s.Baseline != "" || g.opts.WriteBaseline != ""
 }
 
+// MayAccept reports whether a baseline or a waiver may accept a finding of a rule,
+// so that one finding does not settle what the rule means for the exit status.
+func (g *Gate) MayAccept(s *rules.Subject, rule string) bool {
+	return g.NeedsWays(s) || slices.ContainsFunc(g.files, func(f *rules.File) bool {
+		return slices.ContainsFunc(f.Waivers, func(w propols.Waiver) bool { return w.Rule == rule })
+	})
+}
+
 // suppress gives each finding its fingerprint, and marks those that are accepted.
 func (g *Gate) suppress(s *rules.Subject, r *result.Result) map[*result.Finding]change {
 	changes := map[*result.Finding]change{}

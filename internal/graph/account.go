@@ -13,16 +13,23 @@ const (
 
 // An Account is the work that some searches, one after the other, may still do.
 // A nil Account never runs out.
-type Account struct{ left int64 }
+type Account struct{ left, forgone int64 }
 
 // NewAccount returns an account with so much work.
-func NewAccount(work int64) *Account { return &Account{work} }
+func NewAccount(work int64) *Account { return &Account{left: work} }
 
-// Left returns the work that remains. The account must not be nil.
-func (a *Account) Left() int64 { return max(a.left, 0) }
+// Unspent returns the work that remains, or that a curb has taken away. The account must not be nil.
+func (a *Account) Unspent() int64 { return max(a.left, 0) + a.forgone }
 
 // Overdrawn reports whether a search has asked for more than there was.
 func (a *Account) Overdrawn() bool { return a != nil && a.left < 0 }
+
+// Curb leaves at most so much work.
+func (a *Account) Curb(work int64) {
+	if a != nil && a.left > work {
+		a.left, a.forgone = work, a.forgone+a.left-work
+	}
+}
 
 func (a *Account) spend(work int) {
 	if a != nil {

@@ -91,6 +91,9 @@ func (s *Space) Expand() (id int32, err error) {
 	s.graph.First = s.graph.First[:id+1]
 	s.moves = s.At(id).Moves(s.moves[:0])
 	s.Bounded = s.Bounded || s.cursor.Bounded()
+	if err := s.budget.Spend(system.Toil(s.cursor)); err != nil {
+		return id, err
+	}
 	s.graph.To, s.Step = withRoom(s.graph.To, len(s.moves)), withRoom(s.Step, len(s.moves))
 	for _, m := range s.moves {
 		if err := s.follow(m); err != nil {

@@ -24,6 +24,8 @@ const (
 	rulePool      = 12 * graph.Second
 	errorPool     = 6 * graph.Second
 	warningPool   = 3 * graph.Second
+	// encoreShare is what a check gets for further findings, once those cannot change the exit status.
+	encoreShare = graph.Second / 2
 	// maxMembers is how many processes of a composition add to its budget.
 	maxMembers = 3
 )
@@ -73,8 +75,8 @@ func (c *session) draw(s *rules.Subject, p *pool, check func(*graph.Account) err
 	if account == nil {
 		return check(nil)
 	}
-	granted := account.Left()
+	granted := account.Unspent()
 	err := check(account)
-	*p -= pool(float64(share) * float64(granted-account.Left()) / float64(granted))
+	*p -= pool(float64(share) * float64(granted-account.Unspent()) / float64(granted))
 	return err
 }

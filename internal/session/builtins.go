@@ -41,6 +41,9 @@ func (c *session) searchBuiltin(ctx context.Context, s *rules.Subject, check *ch
 	ctx, config, cancel := c.limit(ctx, s.Config, s.File, r.Rule)
 	defer cancel()
 	config.Limits.Work = work
+	if !c.gate.MayAccept(s, r.Rule) {
+		config.Encore = encoreShare + activityShare*int64(len(s.Model.Info().Activities))
+	}
 	answer, err := check.Decide(ctx, s.Model, config)
 	switch {
 	case err != nil:

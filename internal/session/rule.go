@@ -28,9 +28,9 @@ func (c *session) decideRule(ctx context.Context, s *rules.Subject, b *rules.Bin
 }
 
 // isOpen reports whether the exit status may depend on more work for a rule. With a
-// baseline, the violation that counts may be one that is yet to be found.
+// baseline or a waiver, the violation that counts may be one that is yet to be found.
 func (c *session) isOpen(s *rules.Subject, b *rules.Binding, d *rules.Decision) bool {
-	return canFail(s, b.Rule.Severity) && (d.Verdict == engine.Undecided || c.gate.NeedsWays(s))
+	return canFail(s, b.Rule.Severity) && (d.Verdict == engine.Undecided || c.gate.MayAccept(s, b.Rule.Name))
 }
 
 func (c *session) record(s *rules.Subject, b *rules.Binding, d *rules.Decision) *result.Result {

@@ -68,6 +68,20 @@ type Grower interface {
 	Exceeds(earlier []byte) *Activity
 }
 
+// A Toiler is a State whose work is not in proportion to its moves and its size.
+type Toiler interface {
+	// Toil returns the work done since the last call, in about nanoseconds.
+	Toil() int
+}
+
+// Toil is [Toiler.Toil] for any state.
+func Toil(s State) int {
+	if toiler, ok := s.(Toiler); ok {
+		return toiler.Toil()
+	}
+	return 0
+}
+
 // A Marking is a State with tokens.
 type Marking interface {
 	// Tokens counts the tokens on a place.

@@ -128,7 +128,7 @@ func (n *Net) System(opts system.Query) system.System {
 		n.index = newIndex(n)
 		n.data = newDataIndex(n)
 	})
-	g := &game{Net: n, opts: opts}
+	g := &game{Net: n, opts: opts, unsafe: map[PlaceID]string{}}
 	// Whether a step can occur is kept by any stubborn set, watched or not.
 	if len(opts.Watch) > 0 && !opts.Unordered {
 		g.watched = make([]bool, slices.Max(opts.Watch)+1)
@@ -150,6 +150,8 @@ type game struct {
 	watched []bool
 	// values is nil in a net without data.
 	values *dataGame
+	// unsafe has the messages of the alerts so far, which many states repeat.
+	unsafe map[PlaceID]string
 }
 
 func (g *game) Start() system.State { return g.start() }

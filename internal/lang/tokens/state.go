@@ -30,6 +30,8 @@ type State struct {
 	scratch []system.Move
 	closure *closure
 	pumps   pumpSearch
+	// looks counts the transitions and arcs that have been looked at.
+	looks int
 }
 
 func (s *State) put(p PlaceID, count int64) {
@@ -63,8 +65,19 @@ func (s *State) Marked() iter.Seq[PlaceID] {
 
 func (s *State) isMarked(p PlaceID) bool { return s.Marking[p] > 0 }
 
+// lookWork is the work of one look.
+const lookWork = 3
+
+// Toil implements [system.Toiler].
+func (s *State) Toil() int {
+	defer func() { s.looks = 0 }()
+	return lookWork * s.looks
+}
+
 func (s *State) enables(t *Transition) bool {
+	s.looks += 2
 	for _, a := range t.Take {
+		s.looks++
 		if s.Marking[a.Place] < a.Weight {
 			return false
 		}
@@ -251,11 +264,18 @@ func (s *State) Alerts(buf []system.Alert) []system.Alert {
 	case system.TokenCounts:
 		for p := range s.Marked() {
 			if place := &s.Places[p]; place.Single && s.Marking[p] > 1 {
-				buf = append(buf, system.Alert{At: place.At, Message: fmt.Sprintf("More than one token can lie on %s.", Describe(place.At))})
+				buf = append(buf, system.Alert{At: place.At, Message: s.unsafeAt(p)})
 			}
 		}
 	}
 	return buf
+}
+
+func (g *game) unsafeAt(p PlaceID) string {
+	if g.unsafe[p] == "" {
+		g.unsafe[p] = fmt.Sprintf("More than one token can lie on %s.", Describe(g.Places[p].At))
+	}
+	return g.unsafe[p]
 }
 
 // Transient reports whether the state is no marking of the net as it was written.

@@ -30,6 +30,9 @@ type closure struct {
 	// round tells this attempt's marks in member and wiper from older ones.
 	round         int64
 	member, wiper []int64
+	// seeded marks, with the number of the state, the transitions that sets have been started from.
+	seeded []int64
+	state  int64
 	// resettersIn and changersIn mark the places for which those have been included.
 	resettersIn, changersIn []int64
 	// wipers has one wiper for each set of places that they reset.
@@ -54,7 +57,8 @@ const (
 func newClosure(s *State) *closure {
 	transitions, places := len(s.Transitions), len(s.Places)
 	return &closure{
-		State: s, member: make([]int64, transitions), wiper: make([]int64, transitions), wiped: make([][]answer, transitions),
+		State: s, member: make([]int64, transitions), wiper: make([]int64, transitions), seeded: make([]int64, transitions),
+		wiped:       make([][]answer, transitions),
 		resettersIn: make([]int64, places), changersIn: make([]int64, places),
 	}
 }
@@ -81,12 +85,14 @@ func (s *State) Stubborn(moves []system.Move, o system.Observer) []system.Move {
 			limit++
 		}
 	}
+	c.state++
 	for _, m := range moves {
 		for _, wipe := range [...]bool{true, false} {
 			if limit > 1 && m.Arg == 0 && c.begin(m.Who, wipe) && c.close(limit) {
 				c.best, limit = append(c.best[:0], c.enabled...), len(c.enabled)
 			}
 		}
+		c.seeded[m.Who] = c.state
 	}
 	if len(c.best) == 0 || c.mayPump() {
 		return moves
@@ -167,9 +173,15 @@ func (c *closure) undoes(wiper, id int32) bool {
 		!slices.ContainsFunc(e.raises, survives) && !slices.ContainsFunc(t.Reset, survives)
 }
 
-// close completes the set, unless it gets limit enabled members.
+// close completes the set, unless it gets limit enabled members. It also gives up on
+// meeting an earlier seed, whose own set will hardly have been larger.
 func (c *closure) close(limit int) bool {
-	for len(c.pending) > 0 && len(c.enabled) < limit {
+	for met := 0; len(c.pending) > 0 && len(c.enabled) < limit; {
+		for ; met < len(c.enabled) && len(c.wipers) == 0; met++ {
+			if c.seeded[c.enabled[met]] == c.state {
+				return false
+			}
+		}
 		id := c.pending[len(c.pending)-1]
 		c.pending = c.pending[:len(c.pending)-1]
 		switch t := c.Transitions[id]; {
@@ -193,6 +205,7 @@ func (c *closure) lacks(id int32) bool {
 }
 
 func (c *closure) include(ids ...int32) {
+	c.looks += len(ids)
 	for _, id := range ids {
 		if !c.lacks(id) {
 			continue
@@ -312,6 +325,7 @@ func (c *closure) addEnablers(t *Transition) {
 func (c *closure) cost(ids []int32) int {
 	const enabledCost = 1000
 	sum := 0
+	c.looks += len(ids)
 	for _, id := range ids {
 		if c.lacks(id) {
 			sum++

@@ -30,6 +30,8 @@ type Config struct {
 	Eager  bool
 	Bounds system.Bounds
 	Limits graph.Limits
+	// Encore, unless 0, is the most work that an inspection spends after its first finding.
+	Encore int64
 	// Witness asks for a run that triggers and keeps a rule that holds.
 	Witness bool
 }

@@ -39,6 +39,9 @@ func (p *Pass) Inspect(how Inspection) (all []Finding, err error) {
 	opts := p.q.opts
 	opts.Aspect = p.aspect
 	parts := system.Parts(p.q.ctx, p.q.model, opts)
+	if parts > 1 {
+		p.q.encore = 0 // each part deserves a verdict
+	}
 	index := findingIndex{}
 	for ; opts.Part < parts && err == nil; opts.Part++ {
 		err = retrying(opts, func(opts system.Query) error {
@@ -169,6 +172,9 @@ func (in *inspection) explore(needless func(states int) bool) error {
 		if in.Stuck != nil && in.space.IsFinal(id) && in.product.Outcome() == system.Stuck {
 			in.note(id, in.Stuck(in.product.Waits(nil))...)
 		}
+		if in.encore > 0 && in.isSettled() {
+			in.budget.Limits().Work.Curb(in.encore)
+		}
 		if in.provedClean() {
 			return nil
 		}
@@ -183,6 +189,12 @@ func (in *inspection) explore(needless func(states int) bool) error {
 		}
 	}
 	return nil
+}
+
+// isSettled reports whether the first finding is certain, and as grave as any.
+func (in *inspection) isSettled() bool {
+	isGrave := len(in.sites) > 0 && !in.sites[0].Mild || len(in.walked) > 0 && !in.walked[0].Mild
+	return isGrave && !system.OverApproximates(in.sys)
 }
 
 func (in *inspection) note(state int32, findings ...Finding) {

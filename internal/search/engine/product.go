@@ -44,6 +44,8 @@ func (p *product) Moves(buf []system.Move) []system.Move {
 	return append(all[:len(buf)], kept...)
 }
 
+func (p *product) Toil() int { return system.Toil(p.State) }
+
 func (p *product) Bounded() bool { return !p.settled() && p.State.Bounded() }
 
 func (p *product) Apply(m system.Move) {

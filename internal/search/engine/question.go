@@ -21,6 +21,7 @@ type question struct {
 	result    Result
 	// reported indexes result.Findings.
 	reported findingIndex
+	encore   int64
 	// shown counts the work of the runs made so far.
 	shown int
 	// whole is the reference engine's latest transition system.
@@ -34,7 +35,7 @@ type question struct {
 func ask(ctx context.Context, model system.Model, cfg Config) *question {
 	return &question{
 		ctx: ctx, model: model, info: model.Info(), reference: cfg.Reference, opts: cfg.reduced(),
-		budget: graph.NewBudget(ctx, cfg.Limits), reported: findingIndex{}, refineFirst: cfg.Eager, eager: cfg.Eager,
+		budget: graph.NewBudget(ctx, cfg.Limits), reported: findingIndex{}, refineFirst: cfg.Eager, eager: cfg.Eager, encore: cfg.Encore,
 	}
 }
 

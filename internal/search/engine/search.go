@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -161,7 +162,7 @@ func (s *search) dive(from int32, work int) (*path, error) {
 			if len(moves) == 0 {
 				break
 			}
-			if err := s.budget.Work(len(moves)); err != nil {
+			if err := cmp.Or(s.budget.Work(len(moves)), s.budget.Spend(s.product.Toil())); err != nil {
 				return nil, err
 			}
 			m := moves[random.IntN(len(moves))]

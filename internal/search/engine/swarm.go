@@ -30,7 +30,7 @@ func (s *search) swarm() iter.Seq2[[]system.Move, bool] {
 				moves = s.product.State.Moves(moves[:0])
 				work -= len(moves) + 1
 				s.notePile()
-				if s.budget.Work(16*len(moves)) != nil || !yield(walk, len(moves) == 0) {
+				if s.budget.Work(16*len(moves)) != nil || s.budget.Spend(s.product.Toil()) != nil || !yield(walk, len(moves) == 0) {
 					return
 				}
 				if len(moves) == 0 {
