@@ -137,10 +137,12 @@ func (g *Gate) conclude(s *rules.Subject, r *result.Result) {
 				r.Locations = append(r.Locations, f.Location)
 			}
 		}
-		// A known finding must not hide a new one that a limit kept out of sight.
-		r.Fails = !r.Suppressed && result.Rank(r.Severity) >= threshold || r.Suppressed && inDoubt
+		// A known or a mild finding must not hide one that a limit kept out of sight.
+		isGrave := !r.Suppressed && result.Rank(r.Severity) >= threshold
+		r.Fails, r.InDoubt = isGrave || inDoubt, !isGrave && inDoubt
 	case r.Verdict == result.Undecided:
 		r.Message, r.Fails = "Not decided, because "+r.Limit+".", result.Rank(r.Severity) >= threshold
+		r.InDoubt = r.Fails
 	case r.Vacuous:
 		r.Message, r.Fails = "It holds only because no run ever puts it to the test.", g.opts.FailOnVacuous
 	case r.Bounded:

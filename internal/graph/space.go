@@ -17,7 +17,7 @@ type Space struct {
 	Bounded bool
 	// Pump, unless nil, shows that the space is infinite.
 	Pump *Pump
-	// Work is the number of bytes packed so far.
+	// Work is the number of bytes packed so far, or that could have been in the time of the cursor's toil.
 	Work int
 
 	graph    Graph
@@ -91,7 +91,9 @@ func (s *Space) Expand() (id int32, err error) {
 	s.graph.First = s.graph.First[:id+1]
 	s.moves = s.At(id).Moves(s.moves[:0])
 	s.Bounded = s.Bounded || s.cursor.Bounded()
-	if err := s.budget.Spend(system.Toil(s.cursor)); err != nil {
+	toil := system.Toil(s.cursor)
+	s.Work += toil / byteWork
+	if err := s.budget.Spend(toil); err != nil {
 		return id, err
 	}
 	s.graph.To, s.Step = withRoom(s.graph.To, len(s.moves)), withRoom(s.Step, len(s.moves))

@@ -102,8 +102,9 @@ type Result struct {
 	Assumes []string
 	// Warnings are about names in the rule that match nothing.
 	Warnings []string
-	// Fails is set if the result makes the exit status 1 or, being undecided, 3.
-	Fails bool
+	// Fails is set if the result makes the exit status 1 or, with InDoubt, 3.
+	// InDoubt says that it fails only for what a limit may have hidden.
+	Fails, InDoubt bool
 }
 
 // IsBuiltin reports whether the result is that of a built-in check.
@@ -240,7 +241,7 @@ func (r *Report) ExitStatus() int {
 		for _, res := range p.Results {
 			switch {
 			case !res.Fails:
-			case res.Verdict == Undecided || res.Suppressed:
+			case res.InDoubt:
 				status = ExitUndecided
 			default:
 				return ExitViolated

@@ -33,8 +33,8 @@ type closure struct {
 	// seeded marks, with the number of the state, the transitions that sets have been started from.
 	seeded []int64
 	state  int64
-	// resettersIn and changersIn mark the places for which those have been included.
-	resettersIn, changersIn []int64
+	// raisersIn, resettersIn and changersIn mark the places for which those have been included.
+	raisersIn, resettersIn, changersIn []int64
 	// wipers has one wiper for each set of places that they reset.
 	wipers []int32
 	// wiped keeps the answers of wipes, by the wiper's resetsLike.
@@ -58,8 +58,8 @@ func newClosure(s *State) *closure {
 	transitions, places := len(s.Transitions), len(s.Places)
 	return &closure{
 		State: s, member: make([]int64, transitions), wiper: make([]int64, transitions), seeded: make([]int64, transitions),
-		wiped:       make([][]answer, transitions),
-		resettersIn: make([]int64, places), changersIn: make([]int64, places),
+		wiped:     make([][]answer, transitions),
+		raisersIn: make([]int64, places), resettersIn: make([]int64, places), changersIn: make([]int64, places),
 	}
 }
 
@@ -217,6 +217,13 @@ func (c *closure) include(ids ...int32) {
 	}
 }
 
+func (c *closure) includeRaisers(p PlaceID) {
+	if c.raisersIn[p] != c.round {
+		c.raisersIn[p] = c.round
+		c.include(c.index.places[p].raisers...)
+	}
+}
+
 func (c *closure) includeResetters(p PlaceID) {
 	p = c.index.places[p].resetLike
 	if c.resettersIn[p] == c.round {
@@ -240,7 +247,7 @@ func (c *closure) includeChangers(p PlaceID) {
 		return
 	}
 	c.changersIn[p] = c.round
-	c.include(c.index.places[p].raisers...)
+	c.includeRaisers(p)
 	c.includeLowerers(p)
 }
 
@@ -250,7 +257,7 @@ func (c *closure) addConflicts(id int32) {
 		c.includeLowerers(a.Place)
 	}
 	for _, a := range t.Below {
-		c.include(places[a.Place].raisers...)
+		c.includeRaisers(a.Place)
 	}
 	for _, p := range e.reads {
 		c.includeChangers(p)
@@ -264,7 +271,7 @@ func (c *closure) addConflicts(id int32) {
 		c.include(places[p].takers...)
 		c.include(places[p].readers...)
 		if c.opts.Aspect == system.TokenCounts && c.Places[p].Single && c.Marking[p] < 2 {
-			c.include(places[p].raisers...)
+			c.includeRaisers(p)
 		}
 	}
 	for _, p := range t.Reset {
@@ -289,10 +296,14 @@ func (c *closure) addDataConflicts(id int32) {
 
 // addEnablers picks the reason why t is disabled that adds least to the set.
 func (c *closure) addEnablers(t *Transition) {
+	c.looks += len(t.Take)
+	if slices.ContainsFunc(t.Take, func(a Arc) bool { return c.raisersIn[a.Place] == c.round && c.Marking[a.Place] < a.Weight }) {
+		return
+	}
 	cheapest, reason, crowded := math.MaxInt, PlaceID(-1), false
 	for _, a := range t.Take {
 		if cheapest > 0 && c.Marking[a.Place] < a.Weight {
-			if cost := c.cost(c.index.places[a.Place].raisers); cost < cheapest {
+			if cost := c.cost(c.index.places[a.Place].raisers, cheapest); cost < cheapest {
 				cheapest, reason = cost, a.Place
 			}
 		}
@@ -301,7 +312,7 @@ func (c *closure) addEnablers(t *Transition) {
 		if cheapest == 0 {
 			break
 		}
-		if cost := c.cost(c.index.places[p].lowerers); cost < cheapest {
+		if cost := c.cost(c.index.places[p].lowerers, cheapest); cost < cheapest {
 			cheapest, reason, crowded = cost, p, true
 		}
 	}
@@ -309,10 +320,10 @@ func (c *closure) addEnablers(t *Transition) {
 	case crowded:
 		c.includeLowerers(reason)
 	case reason >= 0:
-		c.include(c.index.places[reason].raisers...)
+		c.includeRaisers(reason)
 	case len(t.Any) > 0 && !slices.ContainsFunc(t.Any, c.isMarked):
 		for _, p := range t.Any {
-			c.include(c.index.places[p].raisers...)
+			c.includeRaisers(p)
 		}
 	default:
 		for _, p := range t.Guard.Blockers(c.Marking, nil) {
@@ -321,12 +332,15 @@ func (c *closure) addEnablers(t *Transition) {
 	}
 }
 
-// cost guesses how much some transitions would make the set grow.
-func (c *closure) cost(ids []int32) int {
+// cost guesses how much some transitions would make the set grow. It stops counting at a limit.
+func (c *closure) cost(ids []int32, limit int) int {
 	const enabledCost = 1000
 	sum := 0
-	c.looks += len(ids)
 	for _, id := range ids {
+		if sum >= limit {
+			break
+		}
+		c.looks++
 		if c.lacks(id) {
 			sum++
 			if c.enables(c.Transitions[id]) {

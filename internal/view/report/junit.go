@@ -49,12 +49,12 @@ func JUnit(w io.Writer, r *result.Report, _ Options) error {
 func testcase(p *result.Process, r *result.Result) junit.Testcase {
 	c := junit.Testcase{Name: printable.Line(r.Rule), Classname: printable.Line(slashed(p.File))}
 	outcome := &junit.Result{Message: printable.Line(r.Message), Type: string(r.Severity), Data: details(p, r)}
-	switch undecided := r.Verdict == result.Undecided; {
-	case r.Fails && (undecided || r.Suppressed):
+	switch {
+	case r.InDoubt:
 		c.Error = outcome
 	case r.Fails:
 		c.Failure = outcome
-	case undecided:
+	case r.Verdict == result.Undecided:
 		c.Skipped = &junit.Result{Message: outcome.Message}
 	case r.Suppressed:
 		c.Skipped = &junit.Result{Message: printable.Line(r.Lead.Suppression.String())}
