@@ -16,15 +16,20 @@ var manyFiles = 500
 // rulesPerFile take as much memory, once they are bound, as the model of a file.
 const rulesPerFile = 100
 
-func (c *session) isLarge() bool {
-	return c.searching && len(c.tasks)*(1+c.ruleCount/rulesPerFile) > manyFiles
+// activitiesPerFile are more than most files have. A diagram that may call any other has those of its whole repository.
+const activitiesPerFile = 250
+
+// isLarge reports whether there would be too much to keep if all files were like this one.
+func (c *session) isLarge(t *task) bool {
+	weight := 1 + c.ruleCount/rulesPerFile + len(t.info.Activities)/activitiesPerFile
+	return c.searching && len(c.tasks) > 1 && len(c.tasks)*weight > manyFiles
 }
 
 // release lets go of all that the report does not show of a finished task.
 func (c *session) release(t *task) {
 	t.subject = nil
 	k := compactor{texts: map[string]string{}}
-	if c.isLarge() && (c.opts.NoPictures || t.process == nil) {
+	if c.isLarge(t) && (c.opts.NoPictures || t.process == nil) {
 		k.activities, k.steps = map[*system.Activity]*system.Activity{}, map[*system.Step]*system.Step{}
 		t.info = &system.Info{Name: t.info.Name, File: t.info.File, Language: t.info.Language, Wiring: t.info.Wiring}
 		t.outlined = true

@@ -54,7 +54,7 @@ func (c *session) start(ctx context.Context, t *task) {
 	}
 	// The rules share a budget. So if one waits, all do, or their shares would depend on which file was read first.
 	mustWait := slices.ContainsFunc(s.Rules, func(b *rules.Binding) bool { return !c.rules.IsSound(b.Rule) })
-	if mustWait && c.isLarge() && !t.postponed {
+	if mustWait && c.isLarge(t) && !t.postponed {
 		t.postponed = true
 		c.release(t)
 		return
