@@ -6,6 +6,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/result"
 	"github.com/bpelcheck/bpelcheck/internal/rules"
+	"github.com/bpelcheck/bpelcheck/internal/system"
 	"github.com/bpelcheck/bpelcheck/propols"
 )
 
@@ -36,7 +37,17 @@ func (c *session) account(s *rules.Subject, work int64) *graph.Account {
 		return nil
 	}
 	members := int64(min(max(len(s.Members), 1), maxMembers))
-	return graph.NewAccount(members*max(work, firstShare) + activityShare*int64(len(s.Model.Info().Activities)))
+	return graph.NewAccount(members*max(work, firstShare) + sizeShare(s))
+}
+
+// sizeShare leaves out the activities that a diagram lists for its callees, which may be those of a whole repository.
+func sizeShare(s *rules.Subject) (work int64) {
+	for _, a := range s.Model.Info().Activities {
+		if s.Model.Info().Language != system.BPMN || a.File == s.Model.Info().File {
+			work += activityShare
+		}
+	}
+	return work
 }
 
 func canFail(s *rules.Subject, severity result.Severity) bool {

@@ -42,7 +42,7 @@ func (c *session) searchBuiltin(ctx context.Context, s *rules.Subject, check *ch
 	defer cancel()
 	config.Limits.Work = work
 	if !c.gate.MayAccept(s, r.Rule) {
-		config.Encore = encoreShare + activityShare*int64(len(s.Model.Info().Activities))
+		config.Encore = encoreShare + sizeShare(s)
 	}
 	answer, err := check.Decide(ctx, s.Model, config)
 	switch {

@@ -2,6 +2,7 @@ package data
 
 import (
 	"cmp"
+	"encoding/binary"
 	"maps"
 	"slices"
 	"sync"
@@ -48,7 +49,12 @@ func (p *plan) numbered(env store.Env) values.Env {
 // Plan tracks what the conditions depend on, and no more. Unless unset is nil,
 // it also knows whether that variable has been written, and alerts.
 func (t *Tracker) Plan(conds []*tree.Expr, unset *tree.Variable) store.Plan {
-	p := *t.outlines.get(conds, t.outline)
+	var key []byte
+	for _, cond := range conds {
+		key = binary.AppendUvarint(key, uint64(t.tests[cond].number))
+	}
+	outline, _ := t.outlines.Get(string(key), func() (*plan, error) { return t.outline(conds), nil })
+	p := *outline
 	p.store, p.points = t.table.NewStore(p.store.Terms(), t.worthwhile), map[pointKey]*values.Point{}
 	if unset != nil {
 		return newUnsetPlan(&p, unset)

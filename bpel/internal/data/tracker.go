@@ -10,6 +10,7 @@ import (
 	"github.com/bpelcheck/bpelcheck/bpel/internal/tree"
 	"github.com/bpelcheck/bpelcheck/internal/data/expr"
 	"github.com/bpelcheck/bpelcheck/internal/data/values"
+	"github.com/bpelcheck/bpelcheck/internal/graph"
 )
 
 // A Tracker makes the plans of one process. It is safe for concurrent use.
@@ -31,7 +32,8 @@ type Tracker struct {
 	writes   map[*tree.Variable][]write
 	parsed   map[*tree.Expr]*expr.Expr
 	suspects func() []*tree.Variable
-	outlines outlines
+	// outlines has those of the latest plans, since many searches follow the same conditions.
+	outlines graph.Latest[string, *plan]
 }
 
 // A test is a condition of the process.
@@ -40,6 +42,7 @@ type test struct {
 	reads   values.Set
 	truth   tree.Truth
 	reduced bool
+	number  int
 	bearers func() func(*tree.Node) bool
 }
 
@@ -73,7 +76,7 @@ func (t *Tracker) read() {
 				c := t.readerAt(n, cond).compiler()
 				f := c.Condition(e)
 				bearers := sync.OnceValue(func() func(*tree.Node) bool { return t.findBearers(f) })
-				t.tests[cond] = &test{Formula: f, reduced: !c.Approximated, bearers: bearers}
+				t.tests[cond] = &test{Formula: f, reduced: !c.Approximated, number: len(t.tests), bearers: bearers}
 			}
 		}
 	}

@@ -8,10 +8,11 @@ package bpmn
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/bpelcheck/bpelcheck/internal/deploy/project"
+	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/lang/tokens"
 	"github.com/bpelcheck/bpelcheck/internal/source"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -106,8 +107,8 @@ type model struct {
 	*diagram
 	// net is the translation with data and for the default bounds, without unforeseen faults or steps on demand.
 	net *tokens.Net
-	// variants keeps the other translations that several questions can share.
-	variants sync.Map
+	// variants keeps other translations, since one rule takes several searches.
+	variants graph.Latest[variant, *tokens.Net]
 }
 
 func (m *model) Info() *system.Info { return &m.info }
@@ -116,12 +117,12 @@ func (m *model) System(ctx context.Context, opts system.Query) (system.System, e
 	if err := opts.Check(&m.info, true); err != nil {
 		return nil, err
 	}
-	onDemand := slices.ContainsFunc(opts.Watch, func(s system.StepID) bool {
-		return m.info.Steps[s].OnDemand || m.info.Steps[s].Shows == system.LostMessages
+	demanded := slices.DeleteFunc(slices.Clone(opts.Watch), func(s system.StepID) bool {
+		return !m.info.Steps[s].OnDemand && m.info.Steps[s].Shows != system.LostMessages
 	})
 	fails := opts.Faults > system.ExpectedFaults && slices.ContainsFunc(m.info.Steps, func(s system.Step) bool { return s.Kind == system.Fault })
 	sameData := opts.Given == "" && (opts.FollowsData() || !m.isSteered())
-	if sameData && !m.needsHangs(opts) && !onDemand && !fails && !opts.Timed && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {
+	if sameData && !m.needsHangs(opts) && len(demanded) == 0 && !fails && !opts.Timed && opts.Bounds.OrDefault() == (system.Bounds{}).OrDefault() {
 		return m.net.System(opts), nil
 	}
 	if m.needsHangs(opts) {
@@ -131,24 +132,20 @@ func (m *model) System(ctx context.Context, opts system.Query) (system.System, e
 			}
 		}
 	}
-	build := func() (*tokens.Net, error) { return translate(m.diagram, opts) }
-	if !onDemand && opts.Given == "" {
-		key := variant{opts.Faults, opts.Bounds, opts.FollowsData(), opts.Timed, m.needsHangs(opts)}
-		shared, _ := m.variants.LoadOrStore(key, sync.OnceValues(build))
-		build = shared.(func() (*tokens.Net, error)) //nolint:forcetypeassert // nothing else is stored
-	}
-	net, err := build()
+	key := variant{opts.Faults, opts.Bounds, opts.FollowsData(), opts.Timed, m.needsHangs(opts), opts.Given, fmt.Sprint(demanded)}
+	net, err := m.variants.Get(key, func() (*tokens.Net, error) { return translate(m.diagram, opts) })
 	if err != nil {
 		return nil, err
 	}
 	return net.System(opts), nil
 }
 
-// A variant is all that a translation depends on, if no step is demanded and nothing is given.
+// A variant is all that a translation depends on.
 type variant struct {
 	faults             system.Faults
 	bounds             system.Bounds
 	data, timed, hangs bool
+	given, demanded    string
 }
 
 // needsHangs reports whether a query has to be shown the runs in which a callee never ends, or a message

@@ -24,8 +24,10 @@ type builder struct {
 	faults  system.Faults
 	watched map[system.StepID]bool
 	timed   bool
-	// watchedCallees are the processes in other files with a watched step, and inside keeps the answers of looksInside.
-	watchedCallees, inside map[*node]bool
+	// watchedCallees are the processes in other files with a watched step, and the others
+	// keep the answers of isBottomless and interestIn.
+	watchedCallees, bottomless map[*node]bool
+	interests                  map[*node]interest
 	// showsHangs is the answer of needsHangs, and precise says that the question follows data.
 	showsHangs, precise bool
 	// untimed has the transitions that may wait for any time, whatever their steps.
@@ -65,8 +67,8 @@ func translate(d *diagram, opts system.Query) (*tokens.Net, error) {
 		diagram: d, net: &tokens.Net{Meaning: j}, meaning: j, bounds: opts.Bounds.OrDefault(), faults: opts.Faults, watched: map[system.StepID]bool{},
 		global: map[placeKey]placeID{}, listens: map[string][]tokens.Relay{},
 	}
-	b.watchedCallees, b.inside, b.scopes = map[*node]bool{}, map[*node]bool{}, map[*node][]*scope{}
-	b.untimed = map[*move]bool{}
+	b.watchedCallees, b.interests, b.scopes = map[*node]bool{}, map[*node]interest{}, map[*node][]*scope{}
+	b.untimed, b.bottomless = map[*move]bool{}, map[*node]bool{}
 	b.showsHangs, b.precise = d.needsHangs(opts), opts.FollowsData()
 	b.bounds.Instances, b.bounds.Compensations = max(b.bounds.Instances, 1), max(b.bounds.Compensations, 1)
 	b.net.Alike = int64(b.bounds.Instances) // a crowd counts so far
@@ -84,7 +86,7 @@ func translate(d *diagram, opts system.Query) (*tokens.Net, error) {
 			b.watchedCallees[p] = true
 		}
 	}
-	b.data = newDataflow(&diagram{processes: slices.Concat(d.processes, slices.DeleteFunc(slices.Clone(d.callees), func(p *node) bool { return !b.looksInside(p) }))}, opts)
+	b.data = newDataflow(&diagram{processes: slices.Concat(d.processes, b.writtenOut())}, opts)
 	for _, p := range d.ownPools() {
 		b.pool(p)
 	}

@@ -2,6 +2,7 @@ package bpmn
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -22,11 +23,12 @@ func (b *builder) call(r *run, entries []move) {
 	var skipped []*node
 	summarised := r.isDynamic() || r.node.body != nil
 	for _, p := range r.callees {
-		if !b.looksInside(p) {
+		interest := b.interestIn(r.node, p)
+		if interest == unwatched {
 			summarised = true
 			continue
 		}
-		if !b.hasRoomFor(p) {
+		if interest == remotely || !b.hasRoomFor(p) {
 			summarised, skipped = true, append(skipped, p)
 			continue
 		}
@@ -103,9 +105,12 @@ func (b *builder) anySteps(working placeID, processes []*node) {
 		return
 	}
 	b.addOne(system.Tau, reading(working), move{Ghost: true})
-	processes = append(processes, calledFrom(processes)...)
-	for id := range system.StepID(len(b.info.Steps)) {
-		if b.watched[id] && slices.Contains(processes, b.stepOwners[id]) {
+	running := map[*node]bool{}
+	for _, p := range slices.Concat(processes, calledFrom(processes)) {
+		running[p] = true
+	}
+	for _, id := range slices.Sorted(maps.Keys(b.watched)) {
+		if running[b.stepOwners[id]] {
 			b.addOne(id, reading(working))
 		}
 	}

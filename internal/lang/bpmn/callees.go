@@ -14,14 +14,19 @@ import (
 // steps occur on demand, and the built-in checks leave them to the callee's own file.
 
 // calledFrom lists the processes that some nodes may call, directly or not.
-func calledFrom(nodes []*node) (found []*node) {
+func calledFrom(nodes []*node) []*node {
+	return calledBy(nodes, func(_, _ *node) bool { return true })
+}
+
+// calledBy is calledFrom for only some of the calls, and of the processes that each may start.
+func calledBy(nodes []*node, counts func(call, p *node) bool) (found []*node) {
 	seen := map[*node]bool{}
 	var visit func([]*node)
 	visit = func(nodes []*node) {
 		for _, n := range nodes {
 			visit(n.members)
 			for _, p := range n.targets() {
-				if !seen[p] {
+				if !seen[p] && counts(n, p) {
 					seen[p], found = true, append(found, p)
 					visit(p.members)
 				}
@@ -100,17 +105,56 @@ func withoutContext(s system.Step) system.Step {
 	return s
 }
 
-// looksInside reports whether the question watches a step of a callee, or of one that it calls.
-func (b *builder) looksInside(p *node) bool {
-	if len(b.watchedCallees) == 0 {
-		return false
+// An interest says how a question concerns a process of another file.
+type interest uint8
+
+const (
+	unknownInterest interest = iota
+	unwatched
+	// remotely says that its watched steps all lie behind bottomless calls.
+	remotely
+	closely
+)
+
+// interestIn says what a question watches of a process that a node may call, and of those which that one calls.
+func (b *builder) interestIn(call, p *node) interest {
+	switch {
+	case len(b.watchedCallees) == 0:
+		return unwatched
+	case b.isBottomless(call):
+		return remotely
+	case b.interests[p] != unknownInterest:
+		return b.interests[p]
 	}
-	answer, known := b.inside[p]
-	if !known {
-		answer = b.watchedCallees[p] || slices.ContainsFunc(calledFrom([]*node{p}), func(q *node) bool { return b.watchedCallees[q] })
-		b.inside[p] = answer
+	isWatched := func(q *node) bool { return b.watchedCallees[q] }
+	b.interests[p] = unwatched
+	if isWatched(p) || slices.ContainsFunc(calledBy([]*node{p}, func(call, _ *node) bool { return !b.isBottomless(call) }), isWatched) {
+		b.interests[p] = closely
+	} else if slices.ContainsFunc(calledFrom([]*node{p}), isWatched) {
+		b.interests[p] = remotely
+	}
+	return b.interests[p]
+}
+
+// isBottomless reports whether an expression chooses what a node calls, and may choose a process
+// that leads to such a call again. Any process can then be running at any depth.
+func (b *builder) isBottomless(n *node) bool {
+	answer, known := b.bottomless[n]
+	if !known && n.isDynamic() {
+		answer = slices.ContainsFunc(calledFrom([]*node{n}), func(p *node) bool { return hasDynamicCall(p.members) })
+		b.bottomless[n] = answer
 	}
 	return answer
+}
+
+func hasDynamicCall(nodes []*node) bool {
+	return slices.ContainsFunc(nodes, func(n *node) bool { return n.isDynamic() || hasDynamicCall(n.members) })
+}
+
+// writtenOut lists the processes of other files that the translation may hold.
+func (b *builder) writtenOut() []*node {
+	called := calledBy(b.processes, func(call, p *node) bool { return p.home == b.diagram || b.interestIn(call, p) == closely })
+	return slices.DeleteFunc(called, func(p *node) bool { return p.home == b.diagram })
 }
 
 // mayHang reports whether a call may never return, because a process gets stuck, enters

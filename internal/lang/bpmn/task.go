@@ -246,5 +246,5 @@ func (b *builder) fail(f *failure, when move) {
 		r.failing = b.workPlace(r, b.info.Activities[0])
 		b.addOne(system.Tau, taking(r.failing), f.effect).cancelling(r)
 	}
-	b.addOne(f.step, when, giving(r.failing))
+	b.addOne(f.step, when, shunning(r.failing), giving(r.failing))
 }

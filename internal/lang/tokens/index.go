@@ -39,6 +39,8 @@ type effects struct {
 	rivals []int32
 	// rank orders transitions so that none helps to enable one of lower rank.
 	rank int32
+	// key is the place under which it is filed.
+	key PlaceID
 	// resetsLike is the first transition that resets the same places.
 	resetsLike int32
 	// turns is set for at least one transition of every cycle of markings.
@@ -203,7 +205,7 @@ func (x *index) key(id int32, t *Transition) {
 	p := slices.MinFunc(t.Take, func(a, b Arc) int {
 		return cmp.Compare(len(x.places[a.Place].takers), len(x.places[b.Place].takers))
 	}).Place
-	x.places[p].keyed = append(x.places[p].keyed, id)
+	x.places[p].keyed, x.transitions[id].key = append(x.places[p].keyed, id), p
 }
 
 // findRivals pairs a transition with those that can empty all of its Any. One

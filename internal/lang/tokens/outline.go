@@ -85,12 +85,17 @@ func (o *outline) spread(without []int32) bool {
 	for grown := true; grown; {
 		grown, o.fires = false, o.fires[:0]
 		for from := 0; from < len(o.marked); from++ {
+			next := map[int]bool{}
 			for id, t := range o.Transitions {
 				if !t.Ghost && o.mayEnable(o.marked[from], t) && !slices.Contains(without, int32(id)) {
-					grown = o.fire(firing{int32(id), from, o.next(from, t.Step)}) || grown
+					to := o.next(from, t.Step)
+					next[to], grown = true, o.fire(firing{int32(id), from, to}) || grown
 				}
 			}
-			if !o.spend(4 * len(o.Transitions)) {
+			for to := range next { // the other tokens stay where they are
+				grown = unite(o.marked[to], o.marked[from]) || grown
+			}
+			if !o.spend(4*len(o.Transitions) + len(next)*len(o.Places)) {
 				return false
 			}
 		}
@@ -104,10 +109,6 @@ func (o *outline) fire(f firing) (grown bool) {
 		o.marked = append(o.marked, make([]bool, len(o.Places)))
 	}
 	after := o.marked[f.to]
-	if f.to != f.from {
-		o.spend(len(after))
-		grown = unite(after, o.marked[f.from])
-	}
 	for _, p := range o.index.transitions[f.id].raises {
 		grown, after[p] = grown || !after[p], true
 	}

@@ -33,8 +33,8 @@ type closure struct {
 	// seeded marks, with the number of the state, the transitions that sets have been started from.
 	seeded []int64
 	state  int64
-	// raisersIn, resettersIn and changersIn mark the places for which those have been included.
-	raisersIn, resettersIn, changersIn []int64
+	// raisersIn and the like mark the places for which those have been included.
+	raisersIn, resettersIn, changersIn, usersIn []int64
 	// wipers has one wiper for each set of places that they reset.
 	wipers []int32
 	// wiped keeps the answers of wipes, by the wiper's resetsLike.
@@ -42,6 +42,8 @@ type closure struct {
 	pending []int32
 	// enabled are the enabled members, and best the fewest so far.
 	enabled, best []int32
+	// limit is the number of enabled members at which the set is given up, and enough that of looks.
+	limit, enough int
 	// floor is the least rank of a move. What ranks lower can never fire again.
 	floor int32
 }
@@ -59,7 +61,7 @@ func newClosure(s *State) *closure {
 	return &closure{
 		State: s, member: make([]int64, transitions), wiper: make([]int64, transitions), seeded: make([]int64, transitions),
 		wiped:     make([][]answer, transitions),
-		raisersIn: make([]int64, places), resettersIn: make([]int64, places), changersIn: make([]int64, places),
+		raisersIn: make([]int64, places), resettersIn: make([]int64, places), changersIn: make([]int64, places), usersIn: make([]int64, places),
 	}
 }
 
@@ -79,17 +81,21 @@ func (s *State) Stubborn(moves []system.Move, o system.Observer) []system.Move {
 	for _, id := range s.held {
 		c.floor = min(c.floor, s.index.transitions[id].rank)
 	}
-	limit := 0
+	c.limit = 0
 	for _, m := range moves {
 		if m.Arg == 0 {
-			limit++
+			c.limit++
 		}
 	}
 	c.state++
+	c.enough = s.looks + s.worth(moves)
 	for _, m := range moves {
+		if s.looks > c.enough {
+			break
+		}
 		for _, wipe := range [...]bool{true, false} {
-			if limit > 1 && m.Arg == 0 && c.begin(m.Who, wipe) && c.close(limit) {
-				c.best, limit = append(c.best[:0], c.enabled...), len(c.enabled)
+			if c.limit > 1 && m.Arg == 0 && c.begin(m.Who, wipe) && c.close() {
+				c.best, c.limit = append(c.best[:0], c.enabled...), len(c.enabled)
 			}
 		}
 		c.seeded[m.Who] = c.state
@@ -105,6 +111,18 @@ func (s *State) Stubborn(moves []system.Move, o system.Observer) []system.Move {
 		}
 	}
 	return moves
+}
+
+// worth says how many looks it is worth to find a set. The more tokens can move, the more states that may spare.
+func (s *State) worth(moves []system.Move) int {
+	const looks, most = 1000, 500_000
+	threads, last := 0, PlaceID(-1)
+	for _, m := range moves {
+		if key := s.index.transitions[m.Who].key; key != last {
+			threads, last = threads+1, key
+		}
+	}
+	return min(looks*threads*threads, most)
 }
 
 // allCompete reports whether all moves use up a token of one place, as at a gateway.
@@ -173,10 +191,10 @@ func (c *closure) undoes(wiper, id int32) bool {
 		!slices.ContainsFunc(e.raises, survives) && !slices.ContainsFunc(t.Reset, survives)
 }
 
-// close completes the set, unless it gets limit enabled members. It also gives up on
+// close completes the set, unless it gets too many enabled members. It also gives up on
 // meeting an earlier seed, whose own set will hardly have been larger.
-func (c *closure) close(limit int) bool {
-	for met := 0; len(c.pending) > 0 && len(c.enabled) < limit; {
+func (c *closure) close() bool {
+	for met := 0; len(c.pending) > 0 && !c.isLost(); {
 		for ; met < len(c.enabled) && len(c.wipers) == 0; met++ {
 			if c.seeded[c.enabled[met]] == c.state {
 				return false
@@ -196,8 +214,10 @@ func (c *closure) close(limit int) bool {
 			c.addConflicts(id)
 		}
 	}
-	return len(c.enabled) < limit
+	return !c.isLost()
 }
+
+func (c *closure) isLost() bool { return len(c.enabled) >= c.limit || c.looks > c.enough }
 
 // lacks reports whether a transition is outside the set and might yet fire.
 func (c *closure) lacks(id int32) bool {
@@ -205,8 +225,11 @@ func (c *closure) lacks(id int32) bool {
 }
 
 func (c *closure) include(ids ...int32) {
-	c.looks += len(ids)
 	for _, id := range ids {
+		if c.isLost() {
+			return
+		}
+		c.looks++
 		if !c.lacks(id) {
 			continue
 		}
@@ -221,6 +244,15 @@ func (c *closure) includeRaisers(p PlaceID) {
 	if c.raisersIn[p] != c.round {
 		c.raisersIn[p] = c.round
 		c.include(c.index.places[p].raisers...)
+	}
+}
+
+func (c *closure) includeUsers(p PlaceID) {
+	c.looks++
+	if c.usersIn[p] != c.round {
+		c.usersIn[p] = c.round
+		c.include(c.index.places[p].takers...)
+		c.include(c.index.places[p].readers...)
 	}
 }
 
@@ -268,15 +300,16 @@ func (c *closure) addConflicts(id int32) {
 		c.includeResetters(p)
 	}
 	for _, p := range e.lowers {
-		c.include(places[p].takers...)
-		c.include(places[p].readers...)
+		c.includeUsers(p)
 		if c.opts.Aspect == system.TokenCounts && c.Places[p].Single && c.Marking[p] < 2 {
 			c.includeRaisers(p)
 		}
 	}
 	for _, p := range t.Reset {
-		c.include(places[p].takers...)
-		c.include(places[p].readers...)
+		if c.isLost() {
+			return
+		}
+		c.includeUsers(p)
 		c.includeChangers(p)
 	}
 	c.include(e.rivals...)

@@ -15,8 +15,8 @@ import (
 // AbstractAfter is the number of states from which a search tries them. Tests lower it.
 var AbstractAfter = 500
 
-// countingStates bounds one counter abstraction.
-const countingStates = 40_000
+// countingStates bounds one counter abstraction, and earlyCounting one that is tried before the search is large.
+const countingStates, earlyCounting = 40_000, 4000
 
 // allDetails are those of the counter abstractions that are tried in turn.
 var allDetails = []int{0, 1, 3}
@@ -26,8 +26,9 @@ type attempts struct {
 	// pile is a place on which tokens have been seen to pile up.
 	pile *system.Activity
 	// stage is the latest that the search has come to, and counted says that it has tried counting.
-	stage   stage
-	counted bool
+	// postponed says that counting needs more room, which it gets once the search is large.
+	stage              stage
+	counted, postponed bool
 	// proved says that an abstraction has spared the rest of the search.
 	proved bool
 }
@@ -126,8 +127,8 @@ type abstraction struct {
 // abstractions yields counter abstractions of some details, unless it has done so before. One that is
 // too large is passed over: a finer one can be smaller, since it makes up fewer tokens.
 func (s *search) abstractions(details []int) iter.Seq[*abstraction] {
-	due := s.piles() && !s.counted && s.goal.opts.Reduce.Has(system.Count)
-	s.counted = s.piles()
+	due := s.piles() && (!s.counted || s.postponed && s.stage == large) && s.goal.opts.Reduce.Has(system.Count)
+	s.counted, s.postponed = s.piles(), s.postponed && !due
 	return func(yield func(*abstraction) bool) {
 		for failures := 0; due && failures < 2 && len(details) > 0; details = details[1:] {
 			// Fairness costs states, and no move is put off for ever if every run can end.
@@ -137,6 +138,7 @@ func (s *search) abstractions(details []int) iter.Seq[*abstraction] {
 			}
 			if a == nil {
 				failures++
+				s.postponed = s.stage < large
 			} else if !yield(a) {
 				return
 			}
@@ -149,7 +151,11 @@ func (s *search) abstract(detail int, fair bool) *abstraction {
 	if sys == nil {
 		return nil
 	}
-	budget, p := s.budget.Within(countingStates), newProduct(sys, s.against, s.goal.opts.Reduce)
+	room := earlyCounting
+	if s.stage == large {
+		room = countingStates
+	}
+	budget, p := s.budget.Within(room), newProduct(sys, s.against, s.goal.opts.Reduce)
 	defer budget.Close()
 	a := &abstraction{search: &search{question: s.question, goal: s.goal, sys: sys, product: p, space: graph.NewSpace(p, budget)}, exact: s.sys}
 	var choices []system.Firing
