@@ -33,6 +33,8 @@ func (c *session) release(t *task) {
 		k.activities, k.steps = map[*system.Activity]*system.Activity{}, map[*system.Step]*system.Step{}
 		t.info = &system.Info{Name: t.info.Name, File: t.info.File, Language: t.info.Language, Wiring: t.info.Wiring}
 		t.outlined = true
+	} else if c.isLarge(t) {
+		t.info = detached(t.info)
 	}
 	if t.process == nil {
 		return
@@ -43,6 +45,16 @@ func (c *session) release(t *task) {
 			k.result(r)
 		}
 	}
+}
+
+// detached returns a copy that does not keep its model alive.
+func detached(info *system.Info) *system.Info {
+	if info.Place != nil {
+		info.Place()
+	}
+	alone := *info
+	alone.Place, alone.Unmet = nil, nil
+	return &alone
 }
 
 // restoreInfos reads again what release has dropped, if a name is unknown and has to be compared with the known ones.

@@ -55,6 +55,10 @@ func TestRulesAcrossFiles(t *testing.T) {
 		{"a callee that gets stuck", "s=start > c=call.F1 > A // s=start > x=xor > K > j=and x > L > j", "c LeadsTo A", engine.Violated},
 		{"a callee that loops for ever", "s=start > c=call.F1 > A // s=start > x=xor > e=end x > K > K", "c LeadsTo A", engine.Violated},
 		{"a callee that an expression chooses", "s=start > c=call.Any > A // s=start > K", "A Precedes K", engine.Violated},
+		{"its order", "s=start > c=call.Any // s=start > K > L", "K Precedes L", engine.Holds},
+		{"a choice within a choice", "s=start > c=call.Any > A // s=start > d=call.Any > e=call.Any // s=start > K", "K Exists at most 1 times", engine.Violated},
+		{"such a choice further down", "s=start > A > c=call.F1 // s=start > d=call.Any // s=start > K", "K IsAbsent After A", engine.Violated},
+		{"what comes before it", "s=start > B > c=call.F1 // s=start > d=call.Any // s=start > K", "B Precedes K", engine.Holds},
 		{"its error", "s=start > c=call.Any > A // " + risky, "c LeadsTo A", engine.Violated},
 		{"a signal of a callee", "s=start > f=and > w=catch.signal:S > B f > c=call.F1 > A > t=end.signal:S // s=start > e=end.signal:S", "A Precedes B", engine.Violated},
 	} {
