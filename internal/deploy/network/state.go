@@ -19,6 +19,7 @@ type state struct {
 	// forced says that it found no moves but those past a bound, or the network's own.
 	forced  bool
 	scratch scratch
+	toil    int
 }
 
 // contents is what tells one state from another.

@@ -76,6 +76,15 @@ func (s *state) settledMoves(i instance, all []system.Move, o system.Observer) [
 	})
 }
 
+// askingWork is that of asking a member for a stubborn set, besides what it reports itself.
+const askingWork = 1000
+
+// Toil implements [system.Toiler].
+func (s *state) Toil() int {
+	defer func() { s.toil = 0 }()
+	return s.toil
+}
+
 // stubbornWithin asks an instance's member for a stubborn set of its own moves.
 // Unless that has them all, it is valid until the next call. The member does not
 // know that the order of its steps around a commit or a rollback matters.
@@ -84,7 +93,9 @@ func (s *state) stubbornWithin(i instance, o system.Observer) []system.Move {
 	if reducer, ok := x.cursor.(system.Reducer); ok && len(l.moves) > 1 && !x.transacts {
 		x.at(l)
 		s.scratch.moves = append(s.scratch.moves[:0], l.moves...)
-		if own := reducer.Stubborn(s.scratch.moves, o); len(own) < len(l.moves) {
+		own := reducer.Stubborn(s.scratch.moves, o)
+		s.toil += askingWork + system.Toil(x.cursor)
+		if len(own) < len(l.moves) {
 			return own
 		}
 	}

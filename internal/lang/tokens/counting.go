@@ -111,6 +111,9 @@ func (c *counted) Moves(buf []system.Move) []system.Move {
 	return c.withOutcomes(buf)
 }
 
+// Toil implements [system.Toiler].
+func (c *counted) Toil() int { return c.s.Toil() }
+
 // Stubborn implements [system.Reducer].
 func (c *counted) Stubborn(moves []system.Move, o system.Observer) []system.Move {
 	c.real = c.s.Stubborn(c.real, o)

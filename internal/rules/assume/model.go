@@ -85,6 +85,9 @@ type state struct {
 	all   []system.Move
 }
 
+// Toil implements [system.Toiler].
+func (s *state) Toil() int { return system.Toil(s.State) }
+
 func (s *state) isRuledOut(m system.Move) bool { return s.model.ruledOut[m.Step] }
 
 func (s *state) Moves(buf []system.Move) []system.Move {

@@ -27,6 +27,9 @@ type state struct {
 	sources []int
 }
 
+// Toil implements [system.Toiler].
+func (s *state) Toil() int { return system.Toil(s.State) }
+
 type clocks struct {
 	stage  stage
 	timers []timer // sorted by key
