@@ -22,23 +22,27 @@ const (
 // Check judges a query in the initial state of a model. given, unless empty, is
 // a condition on the values received.
 //
-// A large model is sliced if the formula allows it. The search stops once the part
+// A large model is reduced if the formula allows it. The search stops once the part
 // explored settles the formula. A limit makes the result undecided; an error says that
 // the model cannot be built, or a run of it not be replayed.
 func Check(ctx context.Context, model system.Model, q *Query, cfg engine.Config, given string) (*engine.Result, error) {
 	whole := q.of(cfg, given)
-	slice, ok := q.sliced(model, cfg, given)
-	if !ok {
-		return check(ctx, model, q, cfg, whole)
+	reduced := whole
+	if !cfg.Reference {
+		reduced = q.reduced(model, whole, cfg.Without)
 	}
-	if !cfg.Eager { // the run of a small model says more: see [engine.Trace.Parts]
+	if reduced.Reduce != 0 && !cfg.Eager { // the run of a small model says more: see [engine.Trace.Parts]
 		small := cfg
 		small.Limits.MaxStates = min(cmp.Or(cfg.Limits.MaxStates, firstLook), firstLook)
 		if result, err := check(ctx, model, q, small, whole); err != nil || result.Verdict != engine.Undecided {
 			return result, err
 		}
 	}
-	result, err := check(ctx, model, q, cfg, slice)
+	result, err := check(ctx, model, q, cfg, reduced)
+	if errors.Is(err, errPutOff) {
+		reduced.Reduce &^= system.Stubborn
+		result, err = check(ctx, model, q, cfg, reduced)
+	}
 	if errors.Is(err, system.ErrNotReplayed) {
 		return check(ctx, model, q, cfg, whole)
 	}
@@ -55,9 +59,18 @@ func check(ctx context.Context, model system.Model, q *Query, cfg engine.Config,
 	budget := graph.NewBudget(ctx, cfg.Limits)
 	defer budget.Close()
 	steps := model.Info().Steps
-	space, classes := graph.NewSpace(sys.Start(), budget), classify(q, steps)
+	cursor := sys.Start()
+	reducer, reduces := cursor.(system.Reducer)
+	reduces = reduces && query.Reduce.Has(system.Stubborn)
+	if reduces {
+		cursor = stubborn{cursor, reducer}
+	}
+	space, classes := graph.NewSpace(cursor, budget), classify(q, steps)
 	for look := firstLook; ; look *= lookGrowth {
 		limit := explore(space, budget, look, cfg.Reference)
+		if reduces && (space.Pump != nil || len(space.Graph().Traps()) > 0) {
+			return nil, errPutOff
+		}
 		result := &engine.Result{Verdict: engine.Undecided, Bounded: space.Bounded, States: space.Len(), Faults: cfg.Faults.OrExpected()}
 		if ctx.Err() == nil {
 			l := &labeller{kripke: newKripke(q, steps, classes, space), ctx: ctx, done: map[labelKey]set{}}

@@ -93,7 +93,11 @@ func (k *kripke) lookAhead() {
 		silent.First = append(silent.First, int32(len(silent.To)))
 	}
 	back, _ := silent.Reverse()
-	for stack := slices.Clone(silent.To); len(stack) > 0; {
+	stack := make([]int32, k.beyond)
+	for s := range k.beyond {
+		stack[s] = s
+	}
+	for len(stack) > 0 {
 		s := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		for _, from := range back.Successors(s) {

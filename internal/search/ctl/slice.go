@@ -3,7 +3,6 @@ package ctl
 import (
 	"slices"
 
-	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
 
@@ -13,14 +12,20 @@ import (
 // be left. So it decides the formulas that cannot tell: those made of EF and AG which
 // look only at the worlds just after a named step, and at ends.
 
-// sliced returns the query for a slice that decides q, if there is one.
-func (q *Query) sliced(model system.Model, cfg engine.Config, given string) (query system.Query, ok bool) {
-	if _, ok := model.(system.BranchingSlicer); !ok || cfg.Reference || cfg.Without.Has(system.Slice) || !q.isProspect(q.Formula) {
-		return query, false
+// reduced returns the query for the smallest system that decides q.
+func (q *Query) reduced(model system.Model, whole system.Query, without system.Reductions) system.Query {
+	query := whole
+	if !q.isProspect(q.Formula) {
+		return query
 	}
-	query = q.of(cfg, given)
-	query.Reduce, query.Branching = (system.Slice|system.Twins|system.Links)&^cfg.Without, nesting(q.Formula) > 1
-	return query, true
+	if _, ok := model.(system.BranchingSlicer); ok && !without.Has(system.Slice) {
+		query.Reduce, query.Branching = system.Slice|system.Twins|system.Links, nesting(q.Formula) > 1
+	}
+	if q.isAboutRuns(q.Formula) {
+		query.Reduce |= system.Stubborn
+	}
+	query.Reduce &^= without
+	return query
 }
 
 // nesting counts the temporal operators within each other. With one, a formula only asks

@@ -33,13 +33,13 @@ func TestSlicesAgreeWithTheWhole(t *testing.T) {
 		m := system.ModelOf(p)
 		for range 6 {
 			text := modeltest.Pick(r, "AG (@ -> EF $)", "AG (@ -> EF @)", "AG EF $", "EF (@ & AG !$)", "EF (@ & EF @ & EF $)", "AG (@ -> AG !@)",
-				"EF @ -> AG !$", "EF (@ & !EF (@ & EF $))", "EF (@ & $)", "AG EF @", "AG (@ -> AF @)", "EF (!@ & !EF $)")
+				"EF @ -> AG !$", "EF (@ & !EF (@ & EF $))", "EF (@ & $)", "AG EF @", "AG (@ -> AF @)", "EF (!@ & !EF $)", "EF @", "AG !(@ | $)", "AG EF (end:exited | $)")
 			for strings.Contains(text, "@") {
 				text = strings.Replace(text, "@", modeltest.Pick(r, selectors...), 1)
 			}
 			text = strings.ReplaceAll(text, "$", modeltest.Pick(r, "end:completed", "end:completed", "end:faulted", "end:handled"))
 			q, fast := modeltest.Query(t, m, text), cfg
-			fast.Reference, fast.Eager, fast.Witness = false, true, true
+			fast.Reference, fast.Eager, fast.Witness, fast.Limits = false, true, true, graph.Limits{}
 			want, err := ctl.Check(t.Context(), m, q, cfg, "")
 			require.NoError(t, err)
 			if want.Verdict == engine.Undecided || want.Bounded {

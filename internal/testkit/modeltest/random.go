@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bpelcheck/bpelcheck/internal/graph"
+	"github.com/bpelcheck/bpelcheck/internal/search/ctl"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
 )
@@ -34,7 +35,7 @@ func Sentence(r *rand.Rand, events []string) string {
 }
 
 // EnginesAgree holds the fast engine against the reference on the built-in
-// checks and some rules. It reports false if the model is too large for that.
+// checks, some rules and some formulas. It reports false if the model is too large for that.
 func EnginesAgree(t testing.TB, m system.Model, r *rand.Rand, events []string, about string) bool {
 	fast := engine.Config{Faults: system.AllFaults, Limits: graph.Limits{MaxStates: 3000}}
 	if _, err := engine.CountStates(t.Context(), m, fast); err != nil {
@@ -55,6 +56,15 @@ func EnginesAgree(t testing.TB, m system.Model, r *rand.Rand, events []string, a
 		got, err := engine.CheckRule(t.Context(), m, rule, fast)
 		require.NoError(t, err)
 		require.Equal(t, []any{want.Verdict, want.Vacuous}, []any{got.Verdict, got.Vacuous}, "%s %v\n%s", rule.Expr, rule.Outcomes, about)
+	}
+	fast.Eager = true
+	for _, shape := range []string{"AG EF end:completed", "EF @ & AG !end:stuck", "AG !@ | EF end:faulted"} {
+		text := strings.ReplaceAll(shape, "@", Pick(r, events...))
+		want, err := ctl.Check(t.Context(), m, Query(t, m, text), reference, "")
+		require.NoError(t, err)
+		got, err := ctl.Check(t.Context(), m, Query(t, m, text), fast, "")
+		require.NoError(t, err)
+		require.Equal(t, want.Verdict, got.Verdict, "%s\n%s", text, about)
 	}
 	return true
 }
