@@ -143,7 +143,7 @@ func (s *sampler) see(step system.StepID) {
 
 // The weights of moves.
 const (
-	harmful   = 1e-5
+	harmful   = 1e-9 // even the longest process is seldom cut short
 	ordinary  = 1
 	promising = 1000
 	// maxTurns is how often one run repeats a loop for the sake of what is in it.
