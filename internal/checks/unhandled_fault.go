@@ -43,7 +43,8 @@ var unhandledFault = &Check{
 
 // escapingFaults finds where the faults come from that end the process.
 func escapingFaults(p *engine.Pass) (found []engine.Finding, err error) {
-	for _, c := range p.Possible(marked(p, system.UncaughtFaults)) {
+	candidates, err := p.Possible(marked(p, system.UncaughtFaults))
+	for _, c := range candidates {
 		f, escapes := engine.Finding{At: c.At}, false
 		if p.CanShow() {
 			f.Trace, err = p.RunThrough(c.Steps, system.Faulted)
@@ -57,7 +58,7 @@ func escapingFaults(p *engine.Pass) (found []engine.Finding, err error) {
 			return found, err
 		}
 	}
-	return found, nil
+	return found, err
 }
 
 // blamingLastFault names the last fault of a finding's run, if it has one.

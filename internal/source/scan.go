@@ -15,8 +15,8 @@ type marks struct {
 	doctype  string
 	// nodes and attributes count what the parser is going to see.
 	nodes, attributes int
-	// wanted is what the parser is to see: the text without what is skipped, and without
-	// the indentation around child elements, which costs it as much as they do.
+	// wanted is what the parser is to see: the text without what is skipped, and without comments
+	// and the indentation around child elements, which cost it as much as those do.
 	wanted strings.Builder
 }
 
@@ -56,7 +56,7 @@ func scan(f *File, start int, skip []string) (*marks, error) {
 		wasSkipping := s.skipping > 0
 		var err error
 		at, err = s.markup(next)
-		if err == nil && !wasSkipping && s.skipping == 0 && s.wantedFrom <= next {
+		if err == nil && !wasSkipping && s.skipping == 0 && (s.wantedFrom <= next || f.Text[next+1] == '!') {
 			err = s.count(next, at)
 		}
 		if err != nil {
@@ -161,7 +161,11 @@ func (s *scanner) markup(at int) (int, error) {
 	case rest[1] != '!':
 		return s.startTag(at)
 	case strings.HasPrefix(rest, "<!--"):
-		return after(text, at+4, "-->"), nil
+		end := after(text, at+4, "-->")
+		if s.skipping == 0 && end > 0 && after(text, at+4, "--") == end-1 { // else the parser says what is wrong
+			s.leaveOut(at, end)
+		}
+		return end, nil
 	case strings.HasPrefix(rest, "<![CDATA["):
 		return after(text, at, "]]>"), nil
 	case !strings.HasPrefix(rest, "<!DOCTYPE") || len(s.elements) > 0:

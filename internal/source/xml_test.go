@@ -175,3 +175,12 @@ func TestWhiteSpaceCountsOnlyWithoutChildren(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{" y ", " ", "  x "}, []string{root.Text, root.Children[0].Text, root.Children[1].Text})
 }
+
+func TestCommentsAreCheckedAndCutNoText(t *testing.T) {
+	root, err := ParseXML("f.xml", []byte("<!----><r>a<!-- <b> -->c<!--\n--><d/></r><!-- - -->"), XMLOptions{})
+	require.NoError(t, err)
+	assert.Equal(t, []any{"ac", 2}, []any{root.Text, root.Children[0].Line})
+
+	_, err = ParseXML("f.xml", []byte("<r><!--\n-->\n<!-- a -- b --></r>"), XMLOptions{})
+	assert.ErrorContains(t, err, "f.xml:3")
+}

@@ -103,11 +103,17 @@ func (c *Coverage) exclude(candidates []*Candidate) {
 	}
 }
 
-// Possible leaves out the candidates of which it takes no search to tell that they never occur.
-func (p *Pass) Possible(candidates []*Candidate) []*Candidate {
+// Possible leaves out the candidates of which it is cheap to tell that they never occur.
+func (p *Pass) Possible(candidates []*Candidate) ([]*Candidate, error) {
 	c := p.q.newCoverage()
 	c.exclude(candidates)
-	return slices.DeleteFunc(candidates, c.Never)
+	candidates = slices.DeleteFunc(candidates, c.Never)
+	if _, ok := c.model.(system.Prover); ok && len(candidates) > 2*batch && c.opts.Reduce.Has(system.Prove) {
+		if err := c.searchTogether(candidates); err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(candidates, c.Never), nil
 }
 
 func (q *question) newCoverage() *Coverage {

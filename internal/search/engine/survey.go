@@ -25,6 +25,8 @@ const (
 	surveyWork   = 256 << 20
 	// smallSurvey is the size up to which it does not pay to try the reductions first.
 	smallSurvey = 1500
+	// wholeSurvey is how many times as large as the reduced one a larger survey may be.
+	wholeSurvey = 6
 )
 
 // survey explores a goal's product in full, or returns nil if that is too large.
@@ -43,7 +45,7 @@ func (q *question) survey(g goal, spent *int) (*inspection, error) {
 	if reduced == nil {
 		return nil, err // the whole is larger still
 	}
-	whole, err := q.surveyWithin(g, surveyStates, spent)
+	whole, err := q.surveyWithin(g, min(surveyStates, wholeSurvey*reduced.space.Len()), spent)
 	return cmp.Or(whole, reduced), err
 }
 
