@@ -53,10 +53,14 @@ func scan(f *File, start int, skip []string) (*marks, error) {
 		if err := s.text(at, next); err != nil {
 			return nil, err
 		}
-		wasSkipping := s.skipping > 0
+		if s.skipping == 0 && s.skips(next) {
+			s.skipping = len(s.open)
+			s.leaveOut(next, len(f.Text))
+		}
+		counts := s.skipping == 0
 		var err error
 		at, err = s.markup(next)
-		if err == nil && !wasSkipping && s.skipping == 0 && (s.wantedFrom <= next || f.Text[next+1] == '!') {
+		if err == nil && counts {
 			err = s.count(next, at)
 		}
 		if err != nil {
@@ -94,9 +98,13 @@ func (s *scanner) leaveOut(from, to int) {
 	s.wantedFrom = to
 }
 
-// skips reports whether the caller has no use for an element that starts here.
-func (s *scanner) skips(name string) bool {
-	return len(s.open) > 0 && slices.ContainsFunc(s.skip, func(path string) bool {
+// skips reports whether an element that the caller has no use for starts at an offset.
+func (s *scanner) skips(at int) bool {
+	if len(s.open) == 0 || len(s.skip) == 0 || at+1 >= len(s.file.Text) || strings.ContainsRune("/!?", rune(s.file.Text[at+1])) {
+		return false
+	}
+	name := localName(s.file.Text[at+1:])
+	return slices.ContainsFunc(s.skip, func(path string) bool {
 		above, ok := strings.CutSuffix(path, name)
 		if !ok || above == "" {
 			return ok
@@ -186,12 +194,6 @@ func (s *scanner) startTag(at int) (int, error) {
 	e := openElement{index: len(s.elements)}
 	if s.skipping == 0 {
 		e.name = localName(s.file.Text[at+1:])
-		if s.skips(e.name) {
-			s.skipping = len(s.open)
-			s.leaveOut(at, at)
-		}
-	}
-	if s.skipping == 0 {
 		line, column := s.cursor.advance(at)
 		s.elements = append(s.elements, span{line: int32(line), column: int32(column)})
 	}

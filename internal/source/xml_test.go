@@ -156,8 +156,10 @@ func TestSkippedElements(t *testing.T) {
 	require.Len(t, root.Children, 1)
 	assert.Equal(t, []any{"xy", 3}, []any{root.Children[0].Name, root.Children[0].Line})
 
-	_, err = ParseXML("f.xml", []byte("<a><x>\n</x>\n<b></c></a>"), skip)
-	assert.ErrorContains(t, err, "f.xml:3")
+	for _, text := range []string{"<a><x>\n</x>\n<b></c></a>", "<a><x>\n<b>\n</a>"} {
+		_, err = ParseXML("f.xml", []byte(text), skip)
+		assert.ErrorContains(t, err, "f.xml:3")
+	}
 }
 
 func TestSkippedPaths(t *testing.T) {

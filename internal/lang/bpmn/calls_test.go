@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -161,4 +162,13 @@ func TestDiagramsAreJoinedByTheNamesOfMessages(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, modeltest.Runs(t, m, system.ExpectedFaults, 4), files)
 	}
+}
+
+func TestCallsThatAllChooseEachOtherStaySmall(t *testing.T) {
+	files := append(slices.Repeat([]string{"s=start > A > c=call.Any > d=call.Any"}, 10), "s=start > K")
+	m := repository(t, "", files)[0]
+	r, err := engine.CheckRule(t.Context(), m, modeltest.Rule(t, m, "A Precedes K"), expected)
+	require.NoError(t, err)
+	assert.Equal(t, engine.Holds, r.Verdict)
+	assert.Less(t, r.States, 100)
 }
