@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bpelcheck/bpelcheck/internal/deploy"
 	"github.com/bpelcheck/bpelcheck/internal/graph"
 	"github.com/bpelcheck/bpelcheck/internal/search/engine"
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -170,7 +171,11 @@ func TestEnginesAgree(t *testing.T) {
 				texts[i] = g.steer(texts[i])
 			}
 		}
-		m := compose(t, texts)
+		m, err := deploy.Compose(t.Context(), parse(t, texts...), deploy.Options{})
+		if err != nil {
+			require.ErrorContains(t, err, "ambiguous-wiring", "seed %d", seed) // by chance, two partners fit one link
+			continue
+		}
 		if g.oracle {
 			repository := g.deploy(texts)
 			m, texts = deployed(t, repository), []string{fmt.Sprint(repository)}

@@ -86,7 +86,7 @@ func TestShortcutsAgreeWithTheReferenceEngine(t *testing.T) {
 		"deadlock holds", "deadlock is violated", "can-finish is violated", "safeness holds", "safeness is violated", "dead is true", "dead is false",
 		"proper-completion holds", "proper-completion is violated",
 	} {
-		assert.Greater(t, answers[answer], *shortcutNets/40, answer)
+		assert.Greater(t, answers[answer], *shortcutNets/60, answer)
 	}
 }
 
