@@ -121,7 +121,7 @@ func protected(text string, kind Output, names ...string) string {
 		return "an XML file that is no report"
 	case owfnStart.MatchString(text):
 		return aProcess
-	case rulesKey.MatchString(text):
+	case rulesKey.MatchString(text[:min(len(text), 8<<20)]): // no rules file is longer
 		return aRulesFile
 	}
 	return ""

@@ -7,7 +7,10 @@ import (
 )
 
 // A cache has the files that were read last.
-type cache struct{ readings source.Recent[reading] }
+type cache struct {
+	readings source.Recent[reading]
+	schemas  source.Recent[schemaFile]
+}
 
 type reading struct {
 	document *document

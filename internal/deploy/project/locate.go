@@ -41,7 +41,11 @@ func (f *Finder) Namesakes(from, location string) []string {
 	var found []string
 	for _, spelling := range spellings(slashed(location)) {
 		files := f.Named(from, path.Base(spelling))
-		slices.SortStableFunc(files, func(a, b string) int { return sharedEnd(f.abs(b), spelling) - sharedEnd(f.abs(a), spelling) })
+		shared := make(map[string]int, len(files))
+		for _, file := range files {
+			shared[file] = sharedEnd(f.abs(file), spelling)
+		}
+		slices.SortStableFunc(files, func(a, b string) int { return shared[b] - shared[a] })
 		found = append(found, files...)
 	}
 	return found

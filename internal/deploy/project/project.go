@@ -39,8 +39,8 @@ type Finder struct {
 	here string // the working folder
 
 	folders     memo[[]string]
-	entries     memo[error]
-	files       memo[string]
+	entries     recall[error]
+	files       recall[string]
 	tops        memo[string]
 	indexes     memo[*index]
 	stores      memo[[]store]
@@ -99,6 +99,32 @@ func (m *memo[T]) get(key string, compute func() T) T {
 		entry, _ = m.entries.LoadOrStore(key, sync.OnceValue(compute))
 	}
 	return entry.(func() T)() //nolint:forcetypeassert // nothing else is stored
+}
+
+// maxRecalled is more than the paths that neighbouring processes share.
+const maxRecalled = 10_000
+
+// A recall is a memo for many cheap values. When it is full it starts again.
+type recall[T any] struct {
+	mu     sync.Mutex
+	values map[string]T
+}
+
+func (r *recall[T]) get(key string, compute func() T) T {
+	r.mu.Lock()
+	value, known := r.values[key]
+	r.mu.Unlock()
+	if known {
+		return value
+	}
+	value = compute()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.values == nil || len(r.values) == maxRecalled {
+		r.values = map[string]T{}
+	}
+	r.values[key] = value
+	return value
 }
 
 func (f *Finder) abs(path string) string {
