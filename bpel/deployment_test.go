@@ -170,3 +170,26 @@ func TestWSDLIsFoundOrBlamed(t *testing.T) {
 	assert.Equal(t, "composite.xml", filepath.Base(found[0].File))
 	assert.Contains(t, found[0].Message, "as Bank.wsdl, or give --map http://bank.example/ws/=FOLDER")
 }
+
+func TestAMessageWithoutContentNeedsNoWrite(t *testing.T) {
+	const xs = `xmlns="http://www.w3.org/2001/XMLSchema" xmlns:t="urn:t" targetNamespace="urn:t"`
+	for part, want := range map[string]engine.Verdict{
+		`element="t:Ping"`: engine.Holds, `element="t:ByType"`: engine.Holds, `type="t:Nothing"`: engine.Holds,
+		`element="t:Order"`: engine.Violated, `element="t:Text"`: engine.Violated, `element="t:Unknown"`: engine.Violated,
+	} {
+		m := deployed(t, map[string]string{
+			"p.bpel": `<process name="P" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable" xmlns:t="urn:t">
+				<import namespace="urn:t" location="p.wsdl" importType="http://schemas.xmlsoap.org/wsdl/"/>
+				<partnerLinks><partnerLink name="c"/></partnerLinks><variables><variable name="v" messageType="t:M"/></variables>
+				<sequence><receive partnerLink="c" operation="go" createInstance="yes"/><invoke partnerLink="c" operation="ping" inputVariable="v"/></sequence></process>`,
+			"p.wsdl": `<definitions xmlns="http://schemas.xmlsoap.org/wsdl/" xmlns:t="urn:t" targetNamespace="urn:t">
+				<types><schema ` + xs + `><include schemaLocation="gone.xsd"/><include schemaLocation="a.xsd"/></schema></types>
+				<message name="M"><part name="p" ` + part + `/></message></definitions>`,
+			"a.xsd": `<schema ` + xs + `><include schemaLocation="b.xsd"/><element name="ByType" type="t:Nothing"/>
+				<element name="Order"><complexType><sequence><element name="id"/></sequence></complexType></element></schema>`,
+			"b.xsd": `<schema ` + xs + `><include schemaLocation="a.xsd"/><complexType name="Nothing"><annotation/><sequence/></complexType>
+				<element name="Ping"><complexType/></element><element name="Text"><complexType mixed="true"/></element></schema>`,
+		})
+		assert.Equal(t, want, modeltest.Builtins(t, m, engine.Config{})["builtin/uninitialized-variable"].Verdict, part)
+	}
+}
