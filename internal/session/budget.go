@@ -26,7 +26,7 @@ const (
 	errorPool     = 6 * graph.Second
 	warningPool   = 3 * graph.Second
 	// encoreShare is what a check gets for further findings, once those cannot change the exit status.
-	encoreShare = graph.Second / 2
+	encoreShare = graph.Second
 	// maxMembers is how many processes of a composition add to its budget.
 	maxMembers = 3
 )
