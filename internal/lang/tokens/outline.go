@@ -92,6 +92,7 @@ func (o *outline) spread(without []int32) bool {
 					next[to], grown = true, o.fire(firing{int32(id), from, to}) || grown
 				}
 			}
+			delete(next, from)
 			for to := range next { // the other tokens stay where they are
 				grown = unite(o.marked[to], o.marked[from]) || grown
 			}
