@@ -108,7 +108,7 @@ var large = map[string]string{
 
 func TestWideDiagramsStaySmall(t *testing.T) {
 	cfg := expected
-	cfg.Limits.MaxStates = 10_000
+	cfg.Limits.MaxStates = 3000
 	for name, text := range large {
 		m := draw(t, text)
 		assert.Empty(t, modeltest.Faults(t, m, cfg), name)

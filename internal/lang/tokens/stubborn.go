@@ -2,6 +2,7 @@ package tokens
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/bpelcheck/bpelcheck/internal/system"
@@ -113,16 +114,21 @@ func (s *State) Stubborn(moves []system.Move, o system.Observer) []system.Move {
 	return moves
 }
 
-// worth says how many looks it is worth to find a set. The more tokens can move, the more states that may spare.
+// worth says how many looks it is worth to find a set. The more tokens can move, the more states
+// that may spare. Those that wait, as at a wide join, make every set dearer.
 func (s *State) worth(moves []system.Move) int {
-	const looks, most = 1000, 500_000
+	const looks, perToken, most = 1000, 200, 500_000
 	threads, last := 0, PlaceID(-1)
 	for _, m := range moves {
 		if key := s.index.transitions[m.Who].key; key != last {
 			threads, last = threads+1, key
 		}
 	}
-	return min(looks*threads*threads, most)
+	marked := 0
+	for _, word := range s.marked {
+		marked += bits.OnesCount64(word)
+	}
+	return min(looks*threads*threads, most) + perToken*marked
 }
 
 // allCompete reports whether all moves use up a token of one place, as at a gateway.
